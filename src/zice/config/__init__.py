@@ -1,0 +1,1 @@
+"""Validated settings; `config.yaml` explains each of them."""

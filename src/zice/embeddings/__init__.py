@@ -1,0 +1,1 @@
+"""Class vectors from the hierarchy, text and photographs."""

@@ -1,0 +1,1 @@
+"""Splits, metrics, significance and calibration, on arrays only."""

@@ -1,0 +1,1 @@
+"""The studies: which models, on which split, scored how."""

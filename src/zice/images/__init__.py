@@ -1,0 +1,1 @@
+"""Reading scans, cutting views, encoding them and caching the features."""

@@ -1,0 +1,1 @@
+"""Zero-shot models: arrays in, scores out."""

@@ -1,0 +1,1 @@
+"""One module for each workflow rule: files in, files out."""

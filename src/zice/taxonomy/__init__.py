@@ -1,0 +1,1 @@
+"""Name parsing, matching and the tree."""
