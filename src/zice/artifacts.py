@@ -1,36 +1,17 @@
 """The files in which stages meet: Parquet tables, and NPY arrays whose rows a table names."""
 
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from zice.atomic import atomic
 from zice.errors import ZiceError
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that replaces `path` only once the block has succeeded."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial-{uuid.uuid4().hex}{path.suffix}")
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def save_table(table: pd.DataFrame, path: Path) -> None:
     with atomic(path) as scratch:
         table.to_parquet(scratch, index=False)
-
-
-def save_text(text: str, path: Path) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
 
 
 def save_matrix(matrix: np.ndarray, rows: pd.DataFrame, path: Path) -> None:

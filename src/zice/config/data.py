@@ -29,7 +29,7 @@ class Text(Settings):
     folder: InputPath | None = None
     exclude: list[str] = []
     dimensions: PositiveInt = 300
-    epochs: PositiveInt = 5
+    epochs: PositiveInt = 10
     min_count: PositiveInt = 1
 
 

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+CORES ?= 8
+DATA ?= ../shared/data
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+SNAKEMAKE := $(BIN)/snakemake --cores $(CORES) all
+
+.PHONY: run plates cub test lint bench
+
+run: $(INSTALLED)
+	$(SNAKEMAKE)
+
+plates cub: $(INSTALLED)
+	$(SNAKEMAKE) --configfile workflow/configs/$@.yaml --config data="$(DATA)"
+
+test: $(INSTALLED)
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy src
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks --data "$(DATA)" $(CASES)
+
+$(INSTALLED): pyproject.toml envs/constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable ".[dev,clip]"
+	touch $@

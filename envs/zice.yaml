@@ -1,0 +1,40 @@
+# For `snakemake --sdm conda`, or `conda env create -f envs/zice.yaml -n zice`.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - charset-normalizer==3.5.3
+      - filelock==4.7.0
+      - gensim==4.4.0
+      - huggingface_hub==2.9.0
+      - Jinja2==3.1.6
+      - matplotlib==3.11.2
+      - numpy==2.4.6
+      - opencv-python-headless==5.1.0.95
+      - openpyxl==3.1.5
+      - optuna==5.1.0
+      - pandas==3.1.2
+      - pillow==13.0.0
+      - platformdirs==4.16.0
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pygbif==0.7.0
+      - pyvips==3.2.0
+      - pyvips-binary==8.18.7
+      - PyYAML==6.0.5
+      - RapidFuzz==4.0.1
+      - requests==2.34.2
+      - safetensors==0.8.0
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      - tenacity==9.2.1
+      - timm==1.0.32
+      - torch==2.14.1
+      - torchvision==0.29.1
+      - tqdm==4.70.2
+      - transformers==5.27.1

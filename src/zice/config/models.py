@@ -1,0 +1,92 @@
+"""Settings for the models of a study."""
+
+from typing import Any, Literal
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from zice.config.base import Settings, Share, Slug
+
+Source = Literal["hierarchy", "text", "photographs", "names", "attributes"]
+
+
+class Training(Settings):
+    seeds: PositiveInt = 5
+    dimensions: PositiveInt = 1024
+    ways: int = Field(default=50, ge=2)
+    learning_rate: PositiveFloat = 1e-4
+    weight_decay: NonNegativeFloat = 1e-5
+    plateau_epochs: PositiveInt = 10
+    patience: PositiveInt = 20
+    max_epochs: PositiveInt = 300
+    tuned: bool = False
+
+
+class Method(Settings):
+    """What every model has. `method` names its module in `zice.models`."""
+
+    method: str
+    encoder: Slug = "inception"
+    sources: list[Source] = Field(default=["hierarchy"], min_length=1)
+    shuffle_labels: bool = False
+
+    @property
+    def module(self) -> str:
+        return f"zice.models.{self.method}"
+
+    @property
+    def seeds(self) -> int:
+        """How many times to fit it: more than once only if chance plays a part."""
+        return 1
+
+
+class Majority(Method):
+    method: Literal["majority"] = "majority"
+
+
+class Prototypical(Method):
+    method: Literal["prototypical"] = "prototypical"
+    fusion: Literal["fused", "concatenated"] = "fused"
+    hierarchical_loss: bool = False
+    training: Training = Training()
+
+    @property
+    def seeds(self) -> int:
+        return self.training.seeds
+
+
+class Tree(Method):
+    method: Literal["tree"] = "tree"
+    shrinkage: Share = Field(default=0.6, gt=0)
+    style_weight: NonNegativeFloat = 0
+    variances: list[PositiveFloat] = Field(default=[0.6] * 6, min_length=6, max_length=6)
+    stacking: bool = True
+    coarse_labels: bool = True
+
+
+def _network(*sources: Source, **options: Any) -> dict[str, Any]:
+    return {"method": "prototypical", "sources": list(sources), **options}
+
+
+def _tree(*sources: Source, encoder: str = "dinov2", **options: Any) -> dict[str, Any]:
+    return {"method": "tree", "encoder": encoder, "sources": list(sources), **options}
+
+
+ALL: tuple[Source, ...] = ("hierarchy", "text", "photographs")
+DEFAULT_MODELS = {
+    "paper": _network("hierarchy", "photographs", hierarchical_loss=True),
+    "best": _tree(*ALL),
+    "majority": {"method": "majority"},
+    "hierarchy": _network("hierarchy"),
+    "text": _network("text"),
+    "photographs": _network("photographs"),
+    "hierarchy_text": _network("hierarchy", "text"),
+    "hierarchy_photographs": _network("hierarchy", "photographs"),
+    "text_photographs": _network("text", "photographs"),
+    "fused": _network(*ALL),
+    "concatenated": _network(*ALL, fusion="concatenated"),
+    "fused_hpl": _network(*ALL, hierarchical_loss=True),
+    "tree_inception": _tree("hierarchy", encoder="inception", stacking=False),
+    "tree_dinov2": _tree("hierarchy", stacking=False),
+    "tree_stacked": _tree("hierarchy"),
+    "tree_photographs": _tree("hierarchy", "photographs"),
+}

@@ -1,0 +1,100 @@
+"""List a collection: a table of files or addresses, or a folder whose names hold the species."""
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+import pandas as pd
+
+from zice.config.data import Collection
+from zice.errors import ZiceError
+from zice.sources.scans import IMAGE_SUFFIXES, printable, split_page, walk
+from zice.tables import read_table
+
+TEXT_COLUMNS = ["file", "name", "source", "credit", "licence", "date", "shelf_mark", "url", "path"]
+"""`file` is what the user calls the image; `path` is where it lies, or null if only at `url`."""
+
+
+def as_catalogue(table: pd.DataFrame, reviewed: bool = False) -> pd.DataFrame:
+    """Give a listing the catalogue's columns.
+
+    `readings` holds the texts that may be the name: more than one only for files in folders.
+    """
+    catalogue = table.reindex(columns=TEXT_COLUMNS).astype("str").reset_index(drop=True)
+    catalogue["name"] = catalogue["name"].fillna("")
+    readings = table["readings"] if "readings" in table else ([n] for n in catalogue["name"])
+    return catalogue.assign(readings=pd.Series(list(readings), dtype=object), reviewed=reviewed)
+
+
+def read_collection(collection: Collection, named: bool = True) -> pd.DataFrame:
+    if collection.path is None:
+        return as_catalogue(pd.DataFrame())
+    if collection.path.is_dir():
+        return as_catalogue(_list_folder(collection.path))
+    required = [["file", "url"], ["name"]] if named else [["file", "url"]]
+    table = read_table(collection.path, *required)
+    return as_catalogue(_locate(table, collection.path, collection.root or collection.path.parent))
+
+
+def read_decisions(path: Path) -> pd.DataFrame:
+    """The named rows of a table that the review page exported."""
+    table = read_table(path, ["file"], ["name"])
+    if "format" in table and (table["format"].dropna() != "1").any():
+        raise ZiceError(f"{path} comes from a newer release of ZICE. Upgrade to read it.")
+    return as_catalogue(_locate(table.dropna(subset="name"), path, path.parent), reviewed=True)
+
+
+def local_files(collection: Collection, decisions: list[Path], named: bool) -> list[Path]:
+    """All that a catalogue rests on: a folder, or tables and the files that they name."""
+    tables = [read_decisions(path) for path in decisions]
+    if collection.path and not collection.path.is_dir():
+        tables.append(read_collection(collection, named))
+    named_files = [split_page(path)[0] for table in tables for path in table["path"].dropna()]
+    return [*filter(None, [collection.path]), *decisions, *named_files]
+
+
+def _locate(table: pd.DataFrame, origin: Path, root: Path) -> pd.DataFrame:
+    table = table.reindex(columns=TEXT_COLUMNS).astype("str")
+    if (unplaced := table["file"].isna() & table["url"].isna()).any():
+        raise ZiceError(f"{origin}: `{table['name'][unplaced].iloc[0]}` has no `file` or `url`.")
+    paths = [_find(root, file, url) for file, url in zip(table["file"], table["url"], strict=True)]
+    return table.assign(path=paths, file=table["file"].fillna(table["url"]))
+
+
+def _find(root: Path, file: str, url: str) -> str | None:
+    if pd.isna(file):
+        return None
+    # Windows writes backslashes, and macOS stores accents in another form than it types them.
+    plain = file.replace("\\", "/")
+    for spelling in (file, *(unicodedata.normalize(form, plain) for form in ("NFC", "NFD"))):
+        if os.path.isfile(split_page(path := os.path.join(root, spelling))[0]):  # noqa: PTH113, PTH118
+            return path
+    return str(root / file) if pd.isna(url) else None
+
+
+def _list_folder(folder: Path) -> pd.DataFrame:
+    rows = []
+    for path in walk(folder):
+        if path.suffix.lower() in IMAGE_SUFFIXES:
+            relative = Path(printable(path.relative_to(folder)))
+            readings = _readings(relative)
+            rows.append((relative.as_posix(), printable(path), readings[0], readings))
+    return pd.DataFrame(rows, columns=["file", "path", "name", "readings"])
+
+
+def _readings(file: Path) -> list[str]:
+    """The file's name, each folder's from the nearest, and `Genus/epithet` read across them."""
+    parts = [_as_name(part) for part in (file.stem, *reversed(file.parts[:-1]))]
+    across = [f"{outer} {inner}" for inner, outer in zip(parts, parts[1:3], strict=False)]
+    return list(dict.fromkeys(filter(None, [*parts, *map(str.strip, across)]))) or [file.stem]
+
+
+def _as_name(text: str) -> str:
+    """Drop the counters, dates and separators with which people make a name into a file name."""
+    for piece in re.split(r"[ _]-[ _]", text):
+        spaced = piece if re.search(r"[ _]", piece) else piece.replace("-", " ")
+        spaced = re.sub(r"^\S*\d[^\s_]*[\s_]+(?=\D)", "", spaced.replace("_", " "))
+        if name := re.sub(r"[\s(,-]*\d.*", "", spaced).strip():
+            return name
+    return ""

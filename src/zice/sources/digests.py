@@ -1,0 +1,25 @@
+"""Identify inputs by their content, since dates tell neither every change nor only changes."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from zice.cache import file_digests
+from zice.sources.scans import split_page, walk
+
+
+def image_digests(locations: Iterable[str], cache: Path) -> list[str | None]:
+    """An image is its file's content, and the page within it."""
+    pages = [split_page(location) for location in locations]
+    digests = file_digests((path for path, _ in pages), cache)
+    return [
+        f"{digest}-{page}" if digest and page > 1 else digest
+        for digest, (_, page) in zip(digests, pages, strict=True)
+    ]
+
+
+def contents_digest(paths: Iterable[Path], cache: Path) -> str:
+    """One digest of the names and contents of files, and of all that is in folders."""
+    files = [file for path in paths for file in (walk(path) if path.is_dir() else [path])]
+    listing = list(zip(map(str, files), file_digests(files, cache), strict=True))
+    return hashlib.sha256(ascii(listing).encode()).hexdigest()[:16]

@@ -1,0 +1,37 @@
+"""Gather an encoder's files in one folder, so that later jobs need no network."""
+
+import shutil
+from pathlib import Path
+
+from huggingface_hub import snapshot_download
+from huggingface_hub.errors import HFValidationError
+
+from zice.errors import ZiceError
+
+DESCRIPTIONS = ["*.json", "*.txt"]
+# The older forms hold pickles, which every loader used here reads with `weights_only`.
+WEIGHTS = (["model*.safetensors", "open_clip_model.safetensors"], ["*pytorch_model*.bin"])
+
+
+def fetch_model(model: str, folder: Path) -> None:
+    """Copy a local folder's model, or a Hugging Face repository's, into `folder`."""
+    for weights in WEIGHTS:
+        origin = Path(model) if Path(model).is_dir() else _download(model, DESCRIPTIONS + weights)
+        if any(file for pattern in weights for file in origin.glob(pattern)):
+            folder.mkdir(parents=True, exist_ok=True)
+            for file in (
+                file for pattern in DESCRIPTIONS + weights for file in origin.glob(pattern)
+            ):
+                shutil.copyfile(file, folder / file.name)
+            return
+    raise ZiceError(f"The encoder `{model}` holds no model weights.")
+
+
+def _download(repository: str, patterns: list[str]) -> Path:
+    try:
+        return Path(snapshot_download(repository.removeprefix("hf-hub:"), allow_patterns=patterns))
+    except (OSError, HFValidationError) as error:
+        raise ZiceError(
+            f"The encoder `{repository}` is not a folder, and could not be fetched from "
+            f"Hugging Face: {str(error).strip().splitlines()[0]}"
+        ) from error

@@ -1,0 +1,137 @@
+"""Tables and lists as people save and type them, and CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+from charset_normalizer import from_bytes
+
+from zice.errors import ZiceError
+
+HEADER_SEARCH_ROWS = 50
+ALIASES = {
+    "license": "licence",
+    "filename": "file",
+    "scientificname": "name",
+    "link": "url",
+}
+FORMULA_START = r"[=+\-@\t\r]"
+
+Row = tuple[int, list[str]]  # the line number, and the cells
+
+
+def read_text(path: Path) -> str:
+    decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if decoded is None:
+        raise ZiceError(f"{path} is not a text file. Save it as UTF-8.")
+    return str(decoded)
+
+
+def read_lines(path: Path) -> list[str]:
+    """The entries of a plain list, without blank lines and `#` comments."""
+    lines = (line.strip() for line in read_text(path).splitlines())
+    return [line for line in lines if line.strip(",;") and not line.startswith("#")]
+
+
+def read_table(path: Path, *required: Sequence[str]) -> pd.DataFrame:
+    """Read CSV, TSV, xlsx or Parquet as text, with lower-case column names and null for blanks.
+
+    Each of `required` lists columns of which at least one must be there. The header is the
+    first row that has them, which also settles the separator and skips any title above it.
+    """
+    try:
+        tables = [
+            _tabulate(path, header, rows)
+            for rows in _readings(path)
+            if (header := _find_header(rows, required))
+        ]
+    except (ValueError, KeyError, zipfile.BadZipFile) as error:
+        raise ZiceError(f"{path} cannot be read as a {path.suffix} table: {error}") from error
+    columns = " and ".join(" or ".join(f"`{name}`" for name in names) for names in required)
+    if not tables:
+        raise ZiceError(f"{path} has no header row with {columns}.")
+    if len(tables) > 1:
+        raise ZiceError(f"{path} has several sheets with {columns}. Keep one.")
+    return tables[0]
+
+
+def to_csv(table: pd.DataFrame, header: bool = True) -> str:
+    """CSV in which a cell that a spreadsheet would run as a formula starts with an apostrophe."""
+    guarded = table.copy()
+    for column in table.select_dtypes(["str", "object"]):
+        cells = table[column].astype("str")
+        guarded[column] = cells.mask(cells.str.match(f"'*{FORMULA_START}"), "'" + cells)
+    return guarded.to_csv(index=False, header=header, lineterminator="\r\n")
+
+
+def _readings(path: Path) -> Iterator[Iterator[Row]]:
+    """The ways to cut a file into rows: one for each sheet, or for each likely separator."""
+    suffix = path.suffix.lower()
+    if suffix in {".xls", ".ods", ".numbers"}:
+        raise ZiceError(f"{path}: save this workbook as .xlsx or .csv.")
+    if suffix == ".parquet":
+        frame = pd.read_parquet(path)
+        yield enumerate([list(frame.columns), *_cells(frame)], 1)
+    elif suffix in {".xlsx", ".xlsm"}:
+        sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, keep_default_na=False)
+        yield from (enumerate(_cells(sheet), 1) for sheet in sheets.values())
+    else:
+        text = read_text(path)
+        yield from (_split(path, text, separator) for separator in ",;\t|")
+
+
+def _cells(frame: pd.DataFrame) -> list[list[str]]:
+    return frame.astype("str").fillna("").to_numpy().tolist()
+
+
+def _split(path: Path, text: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            yield reader.line_num, cells
+    except csv.Error:
+        # Raised for an endless cell. Line breaks in it make `_tabulate` name the cause.
+        yield reader.line_num, ["\n"]
+
+
+def _column_name(cell: str) -> str:
+    name = cell.strip().strip("#:* ").lower()
+    return ALIASES.get(re.sub(r"[\s_]", "", name), re.sub(r"\s+", "_", name))
+
+
+def _find_header(rows: Iterator[Row], required: Iterable[Sequence[str]]) -> list[str] | None:
+    for _, cells in islice(rows, HEADER_SEARCH_ROWS):
+        header = [_column_name(cell) for cell in cells]
+        if all(set(names) & set(header) for names in required):
+            return header
+    return None
+
+
+def _tabulate(path: Path, header: list[str], rows: Iterator[Row]) -> pd.DataFrame:
+    named = [name for name in header if name]
+    if repeated := {name for name in named if named.count(name) > 1}:
+        raise ZiceError(f"{path} has more than one column `{min(repeated)}`.")
+    width = max(position for position, name in enumerate(header, 1) if name)
+    body = []
+    for line, raw in rows:
+        if len(raw) < width and raw and raw[-1].count("\n"):
+            raise ZiceError(f"{path}: a quotation mark opened before line {line} is never closed.")
+        cells = [cell.strip() for cell in raw]
+        if any(cells[len(header) :]):
+            raise ZiceError(
+                f"{path}, line {line}: {len(cells)} cells under {width} column names "
+                f"({', '.join(cells)}). Put quotation marks around text that holds the separator."
+            )
+        if any(cells) and not all(
+            _column_name(a) == b for a, b in zip(cells, header, strict=False)
+        ):
+            body.append((cells + [""] * width)[:width])
+    table = pd.DataFrame(body, columns=header[:width], dtype="str")[named]
+    # Undo the guard of `to_csv`, so that our own exports read back as they were.
+    table = table.replace(f"^'('*{FORMULA_START})", r"\1", regex=True)
+    return table.mask(table == "")

@@ -1,0 +1,53 @@
+"""The user's table of corrections, which overrides any match."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from zice.errors import ZiceError
+from zice.tables import read_table
+from zice.taxonomy.backbone import Backbone
+from zice.taxonomy.matching import NAMES_A_SPECIES, match_names
+from zice.taxonomy.names import parse_name
+
+EXCLUDE = "exclude"
+
+
+def read_corrections(path: Path) -> dict[str, str]:
+    """Map each `name`, or `file` for a single image, to its `correction`."""
+    table = read_table(path, ["correction"], ["name", "file"]).reindex(
+        columns=["file", "name", "correction"]
+    )
+    corrections: dict[str, str] = {}
+    # A row without a correction is still to do: users start from the list of unmatched names.
+    for file, name, correction in table.dropna(subset="correction").itertuples(index=False):
+        if pd.isna(file) and pd.isna(name):
+            raise ZiceError(f"{path}: the correction `{correction}` has no `name` or `file`.")
+        key = _key(name) if pd.isna(file) else file
+        if corrections.setdefault(key, correction) != correction:
+            raise ZiceError(
+                f"{path} corrects `{key}` to both `{corrections[key]}` and `{correction}`."
+            )
+    return corrections
+
+
+def apply_corrections(
+    matches: pd.DataFrame, files: pd.Series, corrections: dict[str, str], backbone: Backbone
+) -> pd.DataFrame:
+    """Replace the matches of corrected files and names by those of their corrections."""
+    by_name = matches["name"].map(lambda name: corrections.get(_key(name)))
+    wanted = files.map(corrections).astype("str").fillna(by_name).dropna()
+    corrected = match_names(wanted, backbone).set_axis(wanted.index)
+    excluded = wanted.str.lower() == EXCLUDE
+    failed = corrected[~excluded & ~corrected["outcome"].isin([*NAMES_A_SPECIES, "higher"])]
+    if len(failed):
+        first = failed.fillna("").iloc[0]
+        raise ZiceError(f"The correction `{first['name']}` is {first['outcome']}. {first['notes']}")
+    corrected["notes"] = ("corrected to " + wanted).mask(excluded, "excluded by a correction")
+    corrected["name"] = matches["name"]
+    return pd.concat([matches.drop(wanted.index), corrected]).sort_index()
+
+
+def _key(name: str) -> str:
+    """A correction holds however its name is written: with an author, in capitals, and so on."""
+    return parse_name(name).canonical or name

@@ -1,0 +1,38 @@
+"""Suggestions for names that match nothing. They are shown to the user and never applied."""
+
+from collections import defaultdict
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from zice.taxonomy.backbone import Backbone
+
+MOST_EDITS = 2
+EDGE = 6
+
+
+def near_misses(names: set[str], backbone: Backbone) -> dict[str, str]:
+    """The closest name in the backbone, for those that have one within `MOST_EDITS`."""
+    if not names:
+        return {}
+    # A misprint rarely hits both ends of a name, so only names that share an end are compared.
+    field = pc.field("name")
+    starts = pc.utf8_slice_codeunits(field, 0, EDGE).isin(pa.array({n[:EDGE] for n in names}))
+    ends = pc.utf8_slice_codeunits(field, -EDGE).isin(pa.array({n[-EDGE:] for n in names}))
+    higher = ~pc.match_substring(field, " ") & any(" " not in name for name in names)
+    pools = defaultdict(list)
+    for known in sorted(backbone.where(starts | ends | higher, ["name"])["name"].tolist()):
+        for key in _pool_keys(known):
+            pools[key].append(known)
+    found = {}
+    for name in names:
+        pool = [known for key in _pool_keys(name) for known in pools.get(key, [])]
+        if best := process.extractOne(name, pool, scorer=OSA.distance, score_cutoff=MOST_EDITS):
+            found[name] = best[0]
+    return found
+
+
+def _pool_keys(name: str) -> tuple[str, ...]:
+    return (name[:EDGE], f"{name[0]}-{name[-EDGE:]}") if " " in name else (name[0],)
