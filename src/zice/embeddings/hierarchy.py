@@ -1,0 +1,30 @@
+"""Barz and Denzler's hierarchy embedding, in a sparse form with the same dot products.
+
+Their similarity of two species is the share of levels at which they agree, and their embedding is
+its n x n Cholesky factor. One column for each taxon gives the same similarities in O(n).
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from zice.arrays import Ints
+from zice.taxonomy.tree import GAP
+
+
+def hierarchy_embedding(lineages: Ints, shares: Sequence[float] | None = None) -> sparse.csr_array:
+    """(classes, taxa), with unit rows.
+
+    `lineages` is (classes, levels), the last level being the class itself. `shares` gives each
+    level's part of the similarity, equal by default.
+    """
+    count, levels = lineages.shape
+    squared = np.tile(np.full(levels, 1 / levels) if shares is None else shares, (count, 1))
+    named = lineages != GAP
+    # Two gaps are not a shared taxon, so their weight goes to the species' own column.
+    squared[:, -1] += (squared * ~named).sum(axis=1)
+    starts = np.concatenate([[0], np.cumsum(lineages.max(axis=0, initial=GAP) + 1)])
+    columns = (lineages + starts[:-1])[named]
+    row_starts = np.concatenate([[0], np.cumsum(named.sum(axis=1))])
+    return sparse.csr_array((np.sqrt(squared[named]), columns, row_starts), (count, starts[-1]))

@@ -1,0 +1,72 @@
+"""Look at each image once: whether it can be used, its crops, and a sketch to compare it by."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+from scipy.ndimage import gaussian_filter
+from tqdm import tqdm
+
+from zice.arrays import Floats, unit_rows
+from zice.cache import cached
+from zice.code_digest import code_digest
+from zice.images.reading import UnreadableImage, read_image
+from zice.images.views import Crop, find_crops, is_blank, trim
+from zice.parallel import thread_map
+
+SKETCH_SIDE = 24
+
+
+@dataclass(frozen=True)
+class Inspection:
+    problem: str | None
+    crops: list[Crop]
+    sketch: Floats  # (SKETCH_SIDE ** 2,), of unit length
+
+
+def inspect_images(images: pd.DataFrame, cache: Path) -> dict[str, Inspection]:
+    """By digest, for a table of `path` and `digest`."""
+    paths = dict(zip(images["digest"], images["path"], strict=True))
+    stored = cached(
+        cache / "inspections" / code_digest(__name__),
+        paths,
+        lambda digests: tqdm(
+            thread_map(_inspect, map(paths.__getitem__, digests)),
+            "Cropping",
+            len(digests),
+            disable=None,
+        ),
+        save_every=512,
+    )
+    return {digest: _unpack(value) for digest, value in stored.items()}
+
+
+def _sketch(image: Image.Image) -> Floats:
+    """The drawing's coarse structure, free of paper tone, margins and size."""
+    small = trim(image).convert("L").resize((SKETCH_SIDE, SKETCH_SIDE), Image.Resampling.BOX)
+    grey = np.asarray(small, np.float32)
+    structure = (gaussian_filter(grey, 0.7) - gaussian_filter(grey, 2)).ravel()
+    return unit_rows(structure - structure.mean())
+
+
+def _inspect(path: str) -> bytes:
+    try:
+        image = read_image(path)
+    except UnreadableImage as error:
+        return _pack(str(error))
+    return _pack("the page is blank") if is_blank(image) else _pack(None, image)
+
+
+def _pack(problem: str | None, image: Image.Image | None = None) -> bytes:
+    sketch = _sketch(image) if image else np.zeros(SKETCH_SIDE**2)
+    header = json.dumps([problem, find_crops(image) if image else []])
+    return header.encode() + b"\n" + sketch.astype(np.float16).tobytes()
+
+
+def _unpack(value: bytes) -> Inspection:
+    header, sketch = value.split(b"\n", 1)
+    problem, crops = json.loads(header)
+    return Inspection(problem, [Crop(*crop) for crop in crops], np.frombuffer(sketch, np.float16))

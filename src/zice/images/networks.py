@@ -1,0 +1,91 @@
+"""Load a timm, transformers or open_clip image model from a folder, with its preprocessing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from PIL import Image
+from torch import nn
+
+from zice.config.encoders import Encoder
+from zice.errors import ZiceError
+
+Preprocess = Callable[[Image.Image], torch.Tensor]
+
+
+@dataclass(frozen=True)
+class Network:
+    module: nn.Module  # (batch, 3, height, width) -> (batch, d)
+    native: Preprocess  # the model's own resizing, cropping and normalisation
+    mean: tuple[float, ...]
+    std: tuple[float, ...]
+    patch_side: int | None = None  # set where any grid of patches will do
+
+
+def load_network(folder: Path, settings: Encoder) -> Network:
+    loaders = {"timm": _timm, "transformers": _transformers, "open_clip": _open_clip}
+    try:
+        return loaders[settings.library](folder, settings)
+    except (OSError, KeyError, ValueError, RuntimeError) as error:
+        raise ZiceError(
+            f"The encoder `{settings.model}` does not load as a {settings.library} model: {error}"
+        ) from error
+
+
+def _timm(folder: Path, settings: Encoder) -> Network:
+    import timm
+    from timm.data import create_transform, resolve_model_data_config
+    from timm.models.vision_transformer import VisionTransformer
+
+    # Random starting weights would take seconds to draw, only to be overwritten.
+    with torch.device("meta"):
+        is_vit = isinstance(timm.create_model(f"local-dir:{folder}"), VisionTransformer)
+    options = {"dynamic_img_size": True, "weight_init": "skip"} if is_vit else {}
+    options |= {} if settings.head else {"num_classes": 0}
+    model = timm.create_model(f"local-dir:{folder}", pretrained=True, **options)  # type: ignore[arg-type]
+    data = resolve_model_data_config(model)
+    patch_side = model.patch_embed.patch_size[0] if is_vit else None  # type: ignore[union-attr, index]
+    return Network(model, create_transform(**data), data["mean"], data["std"], patch_side)  # type: ignore[arg-type]
+
+
+class _Pooled(nn.Module):
+    def __init__(self, model: nn.Module) -> None:
+        super().__init__()
+        self.model = getattr(model, "vision_model", model)
+
+    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
+        output = self.model(pixel_values=pixels)
+        pooled = getattr(output, "pooler_output", None)
+        return output.last_hidden_state[:, 0] if pooled is None else pooled.flatten(1)
+
+
+def _transformers(folder: Path, _: Encoder) -> Network:
+    from transformers import AutoImageProcessor, AutoModel
+
+    model, loading = AutoModel.from_pretrained(folder, output_loading_info=True)
+    # A classifier's checkpoint has no pooler, and a random one would scramble the features.
+    if any("pooler" in key for key in loading["missing_keys"]):
+        model.pooler = None
+    processor = AutoImageProcessor.from_pretrained(folder)
+    return Network(
+        _Pooled(model),
+        lambda image: processor(image, return_tensors="pt")["pixel_values"][0],
+        processor.image_mean,
+        processor.image_std,
+    )
+
+
+def load_open_clip(folder: Path) -> tuple[nn.Module, Preprocess]:
+    try:
+        import open_clip
+    except ImportError as error:
+        raise ZiceError("open_clip encoders need the extra: pip install '.[clip]'") from error
+    model, preprocess = open_clip.create_model_from_pretrained(f"local-dir:{folder}")
+    return model.eval(), preprocess
+
+
+def _open_clip(folder: Path, _: Encoder) -> Network:
+    model, preprocess = load_open_clip(folder)
+    tower = model.get_submodule("visual")
+    return Network(tower, preprocess, tower.image_mean, tower.image_std)  # type: ignore[arg-type]

@@ -1,0 +1,87 @@
+"""Where a network runs, and in which number format."""
+
+from collections.abc import Callable
+
+import torch
+from timm.layers import Attention
+from timm.models.vision_transformer import VisionTransformer
+from torch import nn
+
+from zice.config.encoders import Encoder
+
+
+def choose_device() -> torch.device:
+    """CUDA or MPS where present."""
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def choose_precision(settings: Encoder) -> str:
+    """`auto` is the fastest format that this machine computes natively and that keeps accuracy."""
+    on_cpu = choose_device().type == "cpu"
+    if settings.precision == "float32" or (settings.precision == "int8" and on_cpu):
+        return settings.precision
+    if not on_cpu:
+        return "float16"
+    return "bfloat16" if settings.precision == "bfloat16" or _has_bfloat16() else "float32"
+
+
+def lower_precision(
+    module: nn.Module, precision: str, device: torch.device
+) -> Callable[[torch.Tensor], torch.Tensor]:
+    """Prepare `module` for inference, and return its forward pass on float32 CPU pixels."""
+    short = precision == "bfloat16" or (precision == "int8" and _has_bfloat16())
+    dtype = torch.bfloat16 if short else torch.float32
+    module.eval().requires_grad_(False).to(device, dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if device.type == "cpu":
+        for part in list(module.modules()):
+            if isinstance(part, Attention):
+                part.fused_attn = False  # type: ignore[misc]  # slower for so few tokens
+            if isinstance(part, VisionTransformer):
+                _remember_positions(part)
+            for name, child in part.named_children():
+                if precision == "int8" and isinstance(child, nn.Linear):
+                    setattr(part, name, _Int8Linear(child))
+
+    def forward(pixels: torch.Tensor) -> torch.Tensor:
+        with torch.autocast(device.type, torch.float16, enabled=precision == "float16"):
+            return module(pixels.to(device, dtype, memory_format=torch.channels_last))
+
+    return forward
+
+
+def _has_bfloat16() -> bool:
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def _remember_positions(model: VisionTransformer) -> None:
+    """Resample the position embedding once for each grid, instead of once for each image."""
+    add_positions, positions = model._pos_embed, {}
+
+    def remembered(patches: torch.Tensor) -> torch.Tensor:
+        if (grid := patches.shape[1:]) not in positions:
+            positions[grid] = add_positions(torch.zeros_like(patches[:1]))
+        tokens = positions[grid].repeat(len(patches), 1, 1)
+        tokens[:, model.num_prefix_tokens :] += patches.flatten(1, -2)
+        return tokens
+
+    model._pos_embed = remembered  # type: ignore[method-assign, assignment]
+
+
+class _Int8Linear(nn.Module):
+    """One scale for each output and each token, so that no image affects another."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.weight, scale = _quantise(layer.weight)
+        self.scale = scale.T.to(layer.weight.dtype)
+        self.bias = torch.zeros_like(self.scale) if layer.bias is None else layer.bias.detach()
+
+    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
+        rows, scale = _quantise(tokens.flatten(0, -2))
+        product = torch._int_mm(rows, self.weight.T).to(tokens.dtype).mul_(scale)
+        return torch.addcmul(self.bias, product, self.scale).unflatten(0, tokens.shape[:-1])
+
+
+def _quantise(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    scale = rows.abs().amax(1, keepdim=True).clamp_min(1e-12) / 126
+    return (rows / scale).round_().to(torch.int8), scale
