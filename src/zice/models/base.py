@@ -21,6 +21,15 @@ class Samples:
     labels: Ints  # (images,): rows of the task's classes
     views: Floats | None = None  # (views, d): augmented views, those of one image together
     view_counts: Ints | None = None  # (images,): how many of `views` each image has
+    books: Ints | None = None  # (images,): a code for the source of each
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Images placed anywhere in the tree, not only in one of the task's classes."""
+
+    features: Floats  # (images, d)
+    lineages: Ints  # (images, levels), in the codes of the task's lineages
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,8 @@ class Task:
     lineages: Ints  # (classes, levels): a code for each taxon, coarse to fine; -1 is a gap
     sources: dict[str, Floats | sparse.csr_array]  # (classes, k): unit rows, zero where missing
     seed: int = 0
+    coarse: Evidence | None = None  # plates named only to a genus or above
+    photographs: Evidence | None = None
 
 
 @dataclass(frozen=True)
@@ -44,5 +55,14 @@ class Scorer:
 
     def score(self, features: Floats, candidates: Ints | slice = slice(None)) -> Floats:
         """(images, candidates); higher is likelier."""
-        prototypes = self.prototypes[candidates].astype(np.float32, copy=False)
-        return self.embed(features).astype(np.float32, copy=False) @ prototypes.T
+        return dot_scores(self.prototypes[candidates])(self.embed(features))
+
+
+def dot_scores(prototypes: Floats) -> Callable[[Floats], Floats]:
+    """A function from embedded images to scores, in which equal prototypes tie exactly."""
+    # A matrix product may round two equal columns differently, so each is computed once.
+    first: dict[bytes, int] = {}
+    twins = [first.setdefault(row.tobytes(), n) for n, row in enumerate(prototypes)]
+    distinct, columns = np.unique(twins, return_inverse=True)
+    matrix = prototypes[distinct].astype(np.float32).T
+    return lambda embedded: (embedded.astype(np.float32, copy=False) @ matrix).take(columns, axis=1)

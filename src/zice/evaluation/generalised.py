@@ -1,0 +1,35 @@
+"""Generalised zero-shot learning: seen and unseen classes compete."""
+
+import numpy as np
+from scipy.special import logsumexp
+
+from zice.arrays import Bools, Floats, Ints
+
+
+def harmonic_mean(seen: float | Floats, unseen: float | Floats) -> Floats:
+    return 2 * seen * unseen / np.maximum(seen + unseen, 1e-12)
+
+
+def harmonic_bias(scores: Floats, labels: Ints, seen: Bools) -> float:
+    """What to take off seen classes' scores for the best harmonic mean (Chao et al. 2016).
+
+    `seen` marks the columns of `scores`, for all images alike or for each.
+    """
+    rows, seen = np.arange(len(labels)), np.broadcast_to(seen, scores.shape)
+    is_seen = seen[rows, labels]
+    margins = np.where(seen, scores, -np.inf).max(1) - np.where(seen, -np.inf, scores).max(1)
+    if is_seen.all() or not is_seen.any() or not np.isfinite(margins).any():
+        return 0.0
+    rivals = np.where(seen == is_seen[:, None], scores, -np.inf)
+    winners = rivals == rivals.max(axis=1, keepdims=True)
+    hits = winners[rows, labels] / winners.sum(axis=1)
+    # Percentiles, not every margin: the exact optimum would follow single images.
+    biases = np.percentile(margins[np.isfinite(margins)], np.arange(2, 99, 2))
+    right = hits * ((margins > biases[:, None]) == is_seen)
+    means = harmonic_mean(right[:, is_seen].mean(axis=1), right[:, ~is_seen].mean(axis=1))
+    return float(biases[means.argmax()])
+
+
+def novelty(scores: Floats, seen: Bools) -> Floats:
+    """The log-odds that an image shows a class without training images."""
+    return logsumexp(scores[:, ~seen], axis=1) - logsumexp(scores[:, seen], axis=1)

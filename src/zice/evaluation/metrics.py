@@ -1,0 +1,55 @@
+"""Top-k and hierarchical accuracy. A tie counts by its expected value."""
+
+import numpy as np
+import pandas as pd
+
+from zice.arrays import Floats, Ints
+from zice.taxonomy.ranks import LEVELS
+from zice.taxonomy.tree import GAP
+
+TOP = (1, 2, 5, 10)
+HITS = [*(f"top{k}" for k in TOP), *LEVELS[:-1]]
+
+
+def judge(scores: Floats, truths: Ints, candidates: Ints) -> pd.DataFrame:
+    """Each image's `HITS`, from 0 to 1; NaN at a rank that its lineage lacks.
+
+    `scores` is (images, candidates); `truths` and `candidates` are their lineages. A species
+    that is not among the candidates is a miss. `above` and `tied` count the candidates that
+    score more than the true one, and as much (itself included).
+    """
+    is_true = truths[:, -1:] == candidates[:, -1]
+    own = np.where(is_true, scores, -np.inf).max(axis=1, keepdims=True)
+    above, tied = (scores > own).sum(axis=1), (scores == own).sum(axis=1)
+    hits = {f"top{k}": np.clip((k - above) / tied.clip(1), 0, 1) * (tied > 0) for k in TOP}
+    hits = {name: np.where(truths[:, -1] == GAP, np.nan, hit) for name, hit in hits.items()}
+
+    images, winners = np.nonzero(scores == scores.max(axis=1, keepdims=True))
+    for level, rank in enumerate(LEVELS[:-1]):
+        right = np.bincount(images, candidates[winners, level] == truths[images, level])
+        hits[rank] = np.where(truths[:, level] == GAP, np.nan, right / np.bincount(images))
+    return pd.DataFrame(hits | {"above": above, "tied": tied})
+
+
+def summarise(hits: pd.DataFrame) -> dict[str, float]:
+    """Percentages. `hierarchical` is the mean accuracy of the six levels (the paper's formula 4)."""
+    means = hits[HITS].mean() * 100
+    means["hierarchical"] = means[[*LEVELS[:-1], "top1"]].mean()
+    return means.dropna().to_dict()
+
+
+def episode_accuracy(
+    above: Ints, tied: Ints, classes: int, ways: int = 50, episodes: int = 6000, seed: int = 0
+) -> float:
+    """Top-1 in % over random episodes of `ways` out of `classes`, one image of each class.
+
+    Only the number of rivals that beat or tie an image's own class matters, so an episode draws
+    how many of those it holds instead of scoring the image again.
+    """
+    random, ways = np.random.default_rng(seed), min(ways, classes)
+    images = random.integers(len(above), size=episodes * ways)
+    above, ties = above[images], tied[images] - 1
+    beaten = random.hypergeometric(above, classes - 1 - above, ways - 1) > 0
+    above, ties = above[~beaten], ties[~beaten]
+    shared = random.hypergeometric(ties, classes - 1 - above - ties, ways - 1) + 1
+    return 100 * float((1 / shared).sum() / len(images))

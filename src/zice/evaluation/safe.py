@@ -1,0 +1,113 @@
+"""Calibrated probabilities at every rank, and the safe answer: the finest taxon to rely on."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit, logit, logsumexp
+
+from zice.arrays import Bools, Floats, Ints
+from zice.taxonomy.tree import GAP
+
+NO_ANSWER = -1
+LEAST_ANSWERS = 10
+NEVER = 2.0  # a threshold that no probability meets
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """Each image's likeliest taxon at each level."""
+
+    taxa: Ints  # (images, levels)
+    signs: Floats  # (images, levels, 3): what tells how far the guess can be trusted
+
+    @classmethod
+    def of(cls, scores: Floats, candidates: Ints) -> Self:
+        """From (images, candidates) scores and the candidates' lineages."""
+        total = logsumexp(scores, axis=1, keepdims=True)
+        probabilities = np.exp(scores - total)
+        taxa, signs = [], []
+        for codes in candidates.T:
+            named = np.flatnonzero(codes != GAP)
+            shape = (len(codes), max(codes.max() + 1, 1))
+            mass = probabilities @ sparse.csr_array(
+                (np.ones(len(named)), (named, codes[named])), shape
+            )
+            taxa.append(mass.argmax(axis=1) if len(named) else np.full(len(mass), GAP))
+            # The total score is low where no candidate fits, as when the species is missing.
+            odds = logit(mass.max(axis=1).clip(1e-4, 1 - 1e-4))
+            signs.append(np.column_stack([odds, total[:, 0], np.ones(len(odds))]))
+        return cls(np.column_stack(taxa), np.stack(signs, axis=1))
+
+    @classmethod
+    def join(cls, parts: list[Self]) -> Self:
+        return cls(
+            np.vstack([part.taxa for part in parts]), np.vstack([part.signs for part in parts])
+        )
+
+    def right(self, truths: Ints) -> Bools:
+        return (self.taxa == truths) & (truths != GAP)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Fitted on plates that the model has not learnt from."""
+
+    weights: Floats  # (levels, 3)
+    probabilities: Floats  # (plates, levels) of those plates, and whether each guess was right,
+    right: Bools  # kept so that thresholds can be set for any reliability
+
+    @classmethod
+    def fit(cls, guesses: Guesses, truths: Ints) -> Self:
+        right = guesses.right(truths)
+        weights = np.array(
+            [_logistic(guesses.signs[:, n], right[:, n]) for n in range(right.shape[1])]
+        )
+        return cls(weights, expit((guesses.signs * weights).sum(axis=2)), right)
+
+    def probability(self, guesses: Guesses) -> Floats:
+        """(images, levels): the probability that each guess is right."""
+        return expit((guesses.signs * self.weights).sum(axis=2))
+
+    def thresholds(self, reliability: float) -> Floats:
+        """The least probability at which each level answers.
+
+        From fine to coarse, each level is held to `reliability` on the plates that no finer level
+        has answered. Easy plates therefore cannot pad a coarse level's figure.
+        """
+        thresholds = np.full(self.right.shape[1], NEVER)
+        waiting = np.ones(len(self.right), bool)
+        for level in reversed(range(len(thresholds))):
+            order = np.argsort(-self.probabilities[waiting, level], kind="stable")
+            claimed, right = (
+                self.probabilities[waiting, level][order],
+                self.right[waiting, level][order],
+            )
+            counts = np.arange(1, len(order) + 1)
+            # Both the calibrated and the counted share must hold: either alone is often lucky.
+            holds = np.minimum(claimed.cumsum(), right.cumsum()) >= reliability * counts
+            if (last := np.flatnonzero(holds & (counts >= LEAST_ANSWERS))).size:
+                thresholds[level] = claimed[last[-1]]
+            waiting &= self.probabilities[:, level] < thresholds[level]
+        return thresholds
+
+    def safe_levels(self, guesses: Guesses, reliability: float) -> Ints:
+        """For each image the finest level that is safe, or `NO_ANSWER`."""
+        safe = (self.probability(guesses) >= self.thresholds(reliability)) & (guesses.taxa != GAP)
+        return np.where(safe, np.arange(safe.shape[1]), NO_ANSWER).max(axis=1)
+
+
+def _logistic(signs: Floats, right: Bools) -> Floats:
+    """Logistic regression, drawn slightly towards the uncalibrated probability."""
+    start = np.array([1.0, 0, 0])
+    centre = signs.mean(axis=0) * [0, 1, 0]
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        odds, moved = (signs - centre) @ weights, weights - start
+        gradient = (expit(odds) - right) @ (signs - centre) + moved
+        return np.logaddexp(0, np.where(right, -odds, odds)).sum() + moved @ moved / 2, gradient
+
+    weights = minimize(loss, start, jac=True).x
+    return weights - [0, 0, centre @ weights]

@@ -1,0 +1,40 @@
+"""Decide which catalogued images a dataset uses, and say why of each that it does not."""
+
+import pandas as pd
+
+from zice.taxonomy.tree import finest_taxon
+
+
+def name_problems(images: pd.DataFrame, follow_synonyms: bool) -> pd.Series:
+    """`problem`, filled also where the name cannot be used."""
+    unusable = ["ambiguous", "unmatched", *([] if follow_synonyms else ["synonym"])]
+    by_name = images["outcome"].isin(unusable) | finest_taxon(images).isna()
+    reasons = {"synonym": "the name is a synonym", "higher": "the name gives no phylum"}
+    reason = images["outcome"].map(lambda outcome: reasons.get(outcome, f"the name is {outcome}"))
+    return images["problem"].fillna(reason.astype("str").where(by_name))
+
+
+def fold_engravings(plates: pd.DataFrame) -> pd.DataFrame:
+    """Keep one plate of each engraving, and flag an engraving that has two names.
+
+    Where a curator named it, that name counts. Otherwise two species for one engraving cannot
+    both be right, and neither is used.
+    """
+    plates = plates.assign(other_names=pd.Series(dtype="str"))
+    copies = plates[plates["engraving"].notna() & plates.duplicated("engraving", keep=False)]
+    for _, group in copies.groupby("engraving"):
+        names = finest_taxon(group).fillna(group["name"])
+        if names.nunique() > 1:
+            plates.loc[group.index, "other_names"] = [
+                "; ".join(sorted(set(names) - {name})) for name in names
+            ]
+        usable = group[group["problem"].isna()]
+        # By digest, so that the choice does not depend on the catalogue's order.
+        ranked = usable.assign(coarse=usable["species"].isna(), unreviewed=~usable["reviewed"])
+        ranked = ranked.sort_values(["unreviewed", "coarse", "digest", "file"])
+        deciding = ranked[ranked["reviewed"] == ranked["reviewed"].any()]
+        if deciding["species"].nunique() > 1:
+            plates.loc[usable.index, "problem"] = "the same image has two names"
+        elif len(ranked) > 1:
+            plates.loc[ranked.index[1:], "problem"] = f"a copy of {ranked['file'].iloc[0]}"
+    return plates
