@@ -1,0 +1,21 @@
+"""ZICE: from named illustrations to a dataset, a study and a model. Settings: config.yaml."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/demo.smk"
+include: "workflow/rules/catalogue.smk"
+include: "workflow/rules/taxonomy.smk"
+include: "workflow/rules/dataset.smk"
+include: "workflow/rules/features.smk"
+include: "workflow/rules/embeddings.smk"
+include: "workflow/rules/study.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        f"{OUT}/metrics.parquet",

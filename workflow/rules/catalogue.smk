@@ -1,0 +1,94 @@
+"""In: the user's tables and folders. Out: each image's row, its file on disk, and its crops."""
+
+from zice.config.data import Collection
+
+
+def collection(kind):
+    given = getattr(CONFIG, kind)
+    path = given.path if kind == "verification" else or_demo(given.path, f"{kind}.csv")
+    return Collection(path=path, root=given.root)
+
+
+def decisions(kind):
+    return CONFIG.illustrations.decisions if kind == "illustrations" else []
+
+
+def catalogued_files(wildcards):
+    """The user's tables, and every image on disk that they name."""
+    from zice.sources.catalogue import local_files
+
+    try:
+        return local_files(getattr(CONFIG, wildcards.kind), decisions(wildcards.kind), wildcards.kind != "verification")
+    except ZiceError as error:
+        sys.exit(str(error))
+
+
+rule catalogue:
+    """List the images with their names and credits."""
+    input:
+        **demo_inputs(),
+    output:
+        catalogue=f"{OUT}/catalogue/{{kind}}.parquet",
+    log:
+        log_file("catalogue-{kind}"),
+    benchmark:
+        timing_file("catalogue-{kind}")
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        **stage("catalogue", lambda w: dict(kind=w.kind, collection=collection(w.kind), decisions=decisions(w.kind)), watch=catalogued_files),
+    shell:
+        STAGE
+
+
+rule download:
+    """Fetch the images that are not on disk."""
+    input:
+        catalogue=rules.catalogue.output.catalogue,
+    output:
+        files=f"{OUT}/files/{{kind}}.parquet",
+    log:
+        log_file("download-{kind}"),
+    benchmark:
+        timing_file("download-{kind}")
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=1440,
+    params:
+        **stage("download"),
+    shell:
+        STAGE
+
+
+rule crop:
+    """Check each image, and find its crop boxes."""
+    input:
+        files=rules.download.output.files,
+    output:
+        images=f"{OUT}/images/{{kind}}/images.parquet",
+        crops=f"{OUT}/images/{{kind}}/crops.parquet",
+        sketches=f"{OUT}/images/{{kind}}/sketches.npy",
+        _rows=f"{OUT}/images/{{kind}}/sketches.parquet",
+    log:
+        log_file("crop-{kind}"),
+    benchmark:
+        timing_file("crop-{kind}")
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=2000,
+        runtime=240,
+    params:
+        **stage("crop", dict(cache=CACHE)),
+    shell:
+        STAGE

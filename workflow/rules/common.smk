@@ -1,0 +1,78 @@
+"""Settings, and how a rule calls its stage and knows when to rerun."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+
+from pydantic_core import to_json
+
+from zice.code_digest import PACKAGE, code_digest
+from zice.config.loading import load_config, read_layer
+from zice.errors import ZiceError
+from zice.parallel import machine_cores
+from zice.sources.digests import contents_digest
+
+try:
+    local = Path("config.yaml")
+    CONFIG = load_config(read_layer(local) if local.exists() else {}, config)
+except ZiceError as error:
+    sys.exit(str(error))
+
+OUT = CONFIG.results
+DATASET = OUT / "dataset"
+CACHE = CONFIG.cache_folder
+KINDS = ["illustrations", "photographs", "verification"]
+ENVIRONMENT = f"{workflow.basedir}/envs/zice.yaml"
+
+USES_CONDA = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
+# A conda environment brings the libraries, and finds ZICE itself where Snakemake did.
+BORROW = f"import sys; sys.path.append({str(PACKAGE.parent)!r}); from zice.cli.stage import main; sys.exit(main())"
+LAUNCH = ["python", "-c", BORROW] if USES_CONDA else [sys.executable, "-m", "zice.cli.stage"]
+STAGE = shlex.join(LAUNCH) + " {params.call:q} {params.files:q} --log {log:q}"
+
+# More jobs than real cores only compete for them. On a cluster, Snakemake ignores this limit.
+CORES = min(workflow.global_resources["_cores"].value or 1, machine_cores())
+if workflow.is_main_process and not workflow.resource_settings.nodes:
+    workflow.register_resource("_cores", CORES)
+
+
+wildcard_constraints:
+    kind="|".join(KINDS),
+    model=r"[\w-]+",
+    encoder=r"[\w-]+",
+    shard=r"\d+",
+
+
+def stage(name, arguments=None, code=None, watch=None):
+    """The `params` of a rule that calls `run` of `zice.stages.NAME`.
+
+    `run` gets the rule's inputs and outputs by name, except those whose name starts with `_`, and
+    `arguments`. The rule reruns when these change, or the stage's code, or the modules in `code`,
+    or the content of the user's files in `watch`. Each may be a function of the wildcards.
+    """
+
+    def value(given, wildcards):
+        return given(wildcards) if callable(given) else given
+
+    def call(wildcards):
+        return [name, to_json(value(arguments, wildcards) or {}).decode()]
+
+    def files(wildcards, input, output):
+        named = (*input.items(), *output.items())
+        return json.dumps({key: paths for key, paths in named if not key.startswith("_")})
+
+    def versions(wildcards):
+        watched = [path for path in value(watch, wildcards) or [] if path]
+        modules = value(code, wildcards) or []
+        return [code_digest(f"zice.stages.{name}", *modules), contents_digest(watched, CACHE)]
+
+    return {"call": call, "files": files, "versions": versions}
+
+
+def log_file(name):
+    return f"{OUT}/logs/{name}.log"
+
+
+def timing_file(name):
+    return f"{OUT}/timings/{name}.tsv"

@@ -1,0 +1,57 @@
+"""In: images and matches. Out: the dataset's tables, with reprints folded and species split."""
+
+
+rule reprints:
+    """Find copies and reprints of one engraving."""
+    input:
+        images=expand(rules.crop.output.images, kind=KINDS),
+        sketches=expand(rules.crop.output.sketches, kind=KINDS),
+        matches=expand(rules.match.output.matches, kind=KINDS),
+    output:
+        engravings=f"{OUT}/images/engravings.parquet",
+    log:
+        log_file("reprints"),
+    benchmark:
+        timing_file("reprints")
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=3000,
+        runtime=240,
+    params:
+        **stage("reprints", dict(cache=CACHE)),
+    shell:
+        STAGE
+
+
+rule split:
+    """Split the species by their number of plates."""
+    input:
+        catalogues=expand(rules.catalogue.output.catalogue, kind=KINDS),
+        images=expand(rules.crop.output.images, kind=KINDS),
+        matches=expand(rules.match.output.matches, kind=KINDS),
+        engravings=rules.reprints.output.engravings,
+    output:
+        illustrations=f"{DATASET}/illustrations.parquet",
+        photographs=f"{DATASET}/photographs.parquet",
+        verification=f"{DATASET}/verification.parquet",
+        classes=f"{DATASET}/classes.parquet",
+        splits=f"{DATASET}/splits.parquet",
+    log:
+        log_file("split"),
+    benchmark:
+        timing_file("split")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        **stage("split", dict(settings=CONFIG.split, follow_synonyms=CONFIG.taxonomy.follow_synonyms, verification_source=CONFIG.verification.source)),
+    shell:
+        STAGE
+
+
+TABLES = {name: f"{DATASET}/{name}.parquet" for name in ("illustrations", "classes", "splits")}

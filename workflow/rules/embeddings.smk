@@ -1,0 +1,128 @@
+"""In: the classes, and text or photographs of them. Out: one embedding for each source."""
+
+TEXT_FOLDER = None if CONFIG.text.vectors else or_demo(CONFIG.text.folder, "text")
+
+
+rule hierarchy:
+    """Embed the classes by their lineage."""
+    input:
+        classes=TABLES["classes"],
+    output:
+        embedding=f"{DATASET}/embeddings/hierarchy.parquet",
+    log:
+        log_file("hierarchy"),
+    benchmark:
+        timing_file("hierarchy")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        **stage("hierarchy"),
+    shell:
+        STAGE
+
+
+rule word_vectors:
+    """Train word vectors on the folder of text."""
+    input:
+        backbone=rules.backbone.output.backbone,
+        **demo_inputs(),
+    output:
+        vectors=f"{OUT}/text/vectors.npy",
+        _rows=f"{OUT}/text/vectors.parquet",
+    log:
+        log_file("word_vectors"),
+    benchmark:
+        timing_file("word_vectors")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=480,
+    params:
+        **stage("word_vectors", dict(folder=TEXT_FOLDER, settings=CONFIG.text), watch=[CONFIG.text.folder]),
+    shell:
+        STAGE
+
+
+rule text:
+    """Embed the classes by the word vectors of their names."""
+    input:
+        classes=TABLES["classes"],
+        backbone=rules.backbone.output.backbone,
+        **({"vectors": rules.word_vectors.output.vectors} if TEXT_FOLDER else {}),
+    output:
+        embedding=f"{DATASET}/embeddings/text.npy",
+        _rows=f"{DATASET}/embeddings/text.parquet",
+    log:
+        log_file("text"),
+    benchmark:
+        timing_file("text")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        **stage("text", dict(vectors=CONFIG.text.vectors), watch=[CONFIG.text.vectors]),
+    shell:
+        STAGE
+
+
+rule photographs:
+    """Embed the classes by their photographs."""
+    input:
+        classes=TABLES["classes"],
+        photographs=f"{DATASET}/photographs.parquet",
+        features=FEATURES.replace("{kind}", "photographs"),
+    output:
+        embedding=f"{DATASET}/embeddings/photographs-{{encoder}}.npy",
+        _rows=f"{DATASET}/embeddings/photographs-{{encoder}}.parquet",
+    log:
+        log_file("photographs-{encoder}"),
+    benchmark:
+        timing_file("photographs-{encoder}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        **stage("photographs"),
+    shell:
+        STAGE
+
+
+rule names:
+    """Embed the classes by an open_clip model's text tower."""
+    input:
+        classes=TABLES["classes"],
+        weights=f"{OUT}/encoders/{{encoder}}",
+    output:
+        embedding=f"{DATASET}/embeddings/names-{{encoder}}.npy",
+        _rows=f"{DATASET}/embeddings/names-{{encoder}}.parquet",
+    log:
+        log_file("names-{encoder}"),
+    benchmark:
+        timing_file("names-{encoder}")
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        **stage("names"),
+    shell:
+        STAGE
+
+
+def embedding_file(source, encoder):
+    names = {"hierarchy": "hierarchy.parquet", "text": "text.npy"}
+    return f"{DATASET}/embeddings/" + names.get(source, f"{source}-{encoder}.npy")

@@ -1,0 +1,86 @@
+"""In: the images in use. Out: their features, from the cache where it has them."""
+
+FEATURES = f"{DATASET}/features/{{encoder}}/{{kind}}.npy"
+
+
+def encoder_model(wildcards):
+    """A local folder, relative to `data`, or else a name on Hugging Face."""
+    model = CONFIG.encoders[wildcards.encoder].model
+    folder = CONFIG.data / Path(model).expanduser()
+    return folder if folder.is_dir() else model
+
+
+def encoding(wildcards):
+    return dict(kind=wildcards.kind, settings=CONFIG.encoders[wildcards.encoder], cache=CACHE)
+
+
+rule weights:
+    """Fetch an encoder's weights; on a cluster, on the head node."""
+    output:
+        weights=directory(f"{OUT}/encoders/{{encoder}}"),
+    log:
+        log_file("weights-{encoder}"),
+    benchmark:
+        timing_file("weights-{encoder}")
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=60,
+    params:
+        **stage("weights", lambda w: dict(model=encoder_model(w)), watch=lambda w: [m for m in [encoder_model(w)] if isinstance(m, Path)]),
+    shell:
+        STAGE
+
+
+rule features_shard:
+    """Encode a share of the images into the cache."""
+    input:
+        table=f"{DATASET}/{{kind}}.parquet",
+        images=rules.crop.output.images,
+        weights=f"{OUT}/encoders/{{encoder}}",
+    output:
+        features=temp(f"{OUT}/shards/{{encoder}}/{{kind}}-{{shard}}.npy"),
+        _rows=temp(f"{OUT}/shards/{{encoder}}/{{kind}}-{{shard}}.parquet"),
+    log:
+        log_file("features_shard-{encoder}-{kind}-{shard}"),
+    benchmark:
+        timing_file("features_shard-{encoder}-{kind}-{shard}")
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=4000,
+        runtime=240,
+    params:
+        **stage("features", lambda w: encoding(w) | dict(shard=w.shard, shards=CONFIG.shards)),
+    shell:
+        STAGE
+
+
+rule features:
+    """Encode the images."""
+    input:
+        table=f"{DATASET}/{{kind}}.parquet",
+        images=rules.crop.output.images,
+        weights=f"{OUT}/encoders/{{encoder}}",
+        _shards=expand(rules.features_shard.output.features, shard=range(CONFIG.shards if CONFIG.shards > 1 else 0), allow_missing=True),
+    output:
+        features=FEATURES,
+        _rows=FEATURES.replace(".npy", ".parquet"),
+    log:
+        log_file("features-{encoder}-{kind}"),
+    benchmark:
+        timing_file("features-{encoder}-{kind}")
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=4000,
+        runtime=480,
+    params:
+        **stage("features", encoding),
+    shell:
+        STAGE

@@ -1,0 +1,115 @@
+"""In: the dataset. Out: each model's fits, its hits on every plate, and `metrics.parquet`."""
+
+
+def material(model):
+    """The files that a model learns from."""
+    settings = CONFIG.models[model]
+    files = TABLES | {
+        "features": FEATURES.format(encoder=settings.encoder, kind="illustrations"),
+        "sources": [embedding_file(source, settings.encoder) for source in settings.sources],
+    }
+    if settings.method == "tree" and "photographs" in settings.sources:
+        files["photographs"] = f"{DATASET}/photographs.parquet"
+        files["photograph_features"] = FEATURES.format(encoder=settings.encoder, kind="photographs")
+    return files
+
+
+def training_inputs(wildcards):
+    settings, files = CONFIG.models[wildcards.model], material(wildcards.model)
+    if CONFIG.plan(wildcards.model).in_depth and CONFIG.verification.path:
+        files["verification_features"] = FEATURES.format(encoder=settings.encoder, kind="verification")
+    if settings.method == "prototypical" and settings.training.tuned:
+        files["tuning"] = f"{OUT}/tuning.parquet"
+    return files
+
+
+rule tune:
+    """Tune the learning rate and weight decay of `paper` on validation."""
+    input:
+        **material("paper"),
+    output:
+        tuning=f"{OUT}/tuning.parquet",
+    log:
+        log_file("tune"),
+    benchmark:
+        timing_file("tune")
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        mem_mb=4000,
+        runtime=1440,
+    params:
+        **stage("tune", dict(settings=CONFIG.models["paper"].model_dump(exclude={"training": {"tuned", "seeds"}}), split_seed=CONFIG.split.seeds[0], trials=CONFIG.study.tuning_trials)),
+    shell:
+        STAGE
+
+
+rule train:
+    """Fit one model in each of its runs."""
+    input:
+        unpack(training_inputs),
+    output:
+        runs=directory(f"{OUT}/runs/{{model}}"),
+    log:
+        log_file("train-{model}"),
+    benchmark:
+        timing_file("train-{model}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=480,
+    params:
+        **stage("train", lambda w: dict(settings=CONFIG.models[w.model], plan=CONFIG.plan(w.model)), code=lambda w: [CONFIG.models[w.model].module]),
+    shell:
+        STAGE
+
+
+rule evaluate:
+    """Score one model's runs."""
+    input:
+        runs=rules.train.output.runs,
+        verification=f"{DATASET}/verification.parquet",
+        **TABLES,
+    output:
+        predictions=f"{OUT}/scores/{{model}}/predictions.parquet",
+        metrics=f"{OUT}/scores/{{model}}/metrics.parquet",
+    log:
+        log_file("evaluate-{model}"),
+    benchmark:
+        timing_file("evaluate-{model}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1500,
+        runtime=60,
+    params:
+        **stage("evaluate", lambda w: dict(model=w.model, plan=CONFIG.plan(w.model), reliability=CONFIG.labelling.reliability)),
+    shell:
+        STAGE
+
+
+rule metrics:
+    """Gather the metrics of all models."""
+    input:
+        parts=expand(rules.evaluate.output.metrics, model=CONFIG.active_models),
+    output:
+        metrics=f"{OUT}/metrics.parquet",
+    log:
+        log_file("metrics"),
+    benchmark:
+        timing_file("metrics")
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        **stage("metrics"),
+    shell:
+        STAGE

@@ -1,0 +1,46 @@
+"""In: a backbone and the catalogue. Out: the backbone's index, and each name's outcome."""
+
+
+rule backbone:
+    """Index the backbone dump."""
+    input:
+        **demo_inputs(),
+    output:
+        backbone=f"{OUT}/taxonomy/backbone.parquet",
+    log:
+        log_file("backbone"),
+    benchmark:
+        timing_file("backbone")
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        **stage("backbone", dict(dump=or_demo(CONFIG.taxonomy.backbone, "backbone.zip"), cache=CACHE), watch=[CONFIG.taxonomy.backbone]),
+    shell:
+        STAGE
+
+
+rule match:
+    """Match the names."""
+    input:
+        catalogue=rules.catalogue.output.catalogue,
+        backbone=rules.backbone.output.backbone,
+    output:
+        matches=f"{OUT}/taxonomy/{{kind}}.parquet",
+    log:
+        log_file("match-{kind}"),
+    benchmark:
+        timing_file("match-{kind}")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        **stage("match", dict(corrections=CONFIG.taxonomy.corrections), watch=[CONFIG.taxonomy.corrections]),
+    shell:
+        STAGE
