@@ -7,15 +7,17 @@ min_version("9.27")
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/demo.smk"
+include: "workflow/rules/live.smk"
 include: "workflow/rules/catalogue.smk"
 include: "workflow/rules/taxonomy.smk"
 include: "workflow/rules/dataset.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/study.smk"
+include: "workflow/rules/visen.smk"
 
 
 rule all:
     default_target: True
     input:
-        f"{OUT}/metrics.parquet",
+        benchmark_targets() if CONFIG.is_benchmark else f"{OUT}/metrics.parquet",

@@ -7,6 +7,7 @@ from platformdirs import user_cache_path
 from pydantic import Field, PositiveInt, model_validator
 
 from zice.config.base import Slug
+from zice.config.benchmark import Benchmarks
 from zice.config.classical import AnyMethod
 from zice.config.data import Collection, Illustrations, Split, Taxonomy, Text, Verification
 from zice.config.encoders import Encoder
@@ -17,7 +18,7 @@ from zice.config.study import Demo, Labelling, Plan, Study
 REQUIRED_MODELS = ("paper", "best", "majority")
 
 
-class Config(LiveSources):
+class Config(LiveSources, Benchmarks):
     name: Slug | None = None
     data: Path = Path()
     cache: Path | None = None
@@ -45,7 +46,8 @@ class Config(LiveSources):
                 raise ValueError(f"models: the study needs the model `{name}`")
         if not isinstance(self.models["best"], Tree):
             raise ValueError("models.best.method: the model to label with must be a `tree`")
-        if not (self.is_demo or self.taxonomy.backbone or self.supplies_taxonomy):
+        needs_taxonomy = not (self.is_demo or self.is_benchmark)
+        if needs_taxonomy and not (self.taxonomy.backbone or self.supplies_taxonomy):
             raise ValueError("taxonomy.backbone: give GBIF's backbone.zip, or set `gbif.use`")
         if self.text.vectors and self.text.folder:
             raise ValueError("text: give `vectors` or `folder`, not both")
@@ -55,7 +57,7 @@ class Config(LiveSources):
 
     @property
     def is_demo(self) -> bool:
-        return not (self.illustrations.path or self.lists_illustrations)
+        return not (self.illustrations.path or self.lists_illustrations or self.is_benchmark)
 
     @property
     def results(self) -> Path:

@@ -10,6 +10,7 @@ import yaml
 from pydantic import ValidationError
 
 from zice.config.base import Settings
+from zice.config.classical import CLASSICAL_MODELS
 from zice.config.config import Config
 from zice.config.encoders import DEFAULT_ENCODERS
 from zice.config.models import DEFAULT_MODELS
@@ -36,7 +37,8 @@ def read_layer(path: Path) -> Layer:
 
 def load_config(*layers: Layer) -> Config:
     """Later layers win. An entry of `models` or `encoders` that is null is removed."""
-    merged = reduce(_overlay, layers, {"encoders": DEFAULT_ENCODERS, "models": DEFAULT_MODELS})
+    defaults = {"encoders": DEFAULT_ENCODERS, "models": DEFAULT_MODELS | CLASSICAL_MODELS}
+    merged: dict[str, Any] = reduce(_overlay, layers, defaults)
     for section in ("encoders", "models"):
         if isinstance(merged[section], dict):
             merged[section] = {k: v for k, v in merged[section].items() if v is not None}

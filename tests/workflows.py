@@ -1,0 +1,81 @@
+"""Run the real workflow on small inputs, with a tiny encoder that needs no download."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from zice.config.loading import load_config
+
+ROOT = Path(__file__).parent.parent
+KEPT_MODELS = ("paper", "best", "majority")
+
+
+def write_tiny_encoder(folder, seed=0):
+    """A one-block vision transformer with random weights, as a timm folder."""
+    import timm
+    import torch
+    from safetensors.torch import save_file
+
+    arguments = {"img_size": 64, "embed_dim": 48, "depth": 1, "num_heads": 2, "global_pool": "avg"}
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        model = timm.create_model("vit_tiny_patch16_224", num_classes=0, **arguments)
+    folder.mkdir(parents=True, exist_ok=True)
+    save_file(model.state_dict(), folder / "model.safetensors")
+    preprocessing = {"input_size": [3, 64, 64], "mean": [0.5] * 3, "std": [0.5] * 3, "crop_pct": 1}
+    description = {
+        "architecture": "vit_tiny_patch16_224",
+        "num_classes": 0,
+        "model_args": arguments,
+        "pretrained_cfg": preprocessing,
+    }
+    (folder / "config.json").write_text(json.dumps(description))
+    return folder
+
+
+def small_config(folder, keep=KEPT_MODELS):
+    """Overrides that make a run take seconds: one tiny encoder, few models, one split."""
+    encoder = {"model": str(write_tiny_encoder(folder / "tiny")), "patches": 16}
+    dropped = {name: None for name in load_config().models if name not in keep}
+    return {
+        "cache": str(folder / "cache"),
+        "encoders": {"inception": encoder},
+        "models": {"best": {"encoder": "inception"}} | dropped,
+        "split": {"seeds": [0]},
+        "training": {"seeds": 1, "dimensions": 32, "max_epochs": 30, "learning_rate": 0.01},
+        "text": {"dimensions": 16},
+        "study": {"tsne_iterations": 250},
+    }
+
+
+def write_config(folder, config):
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+
+
+def snakemake_command(folder, *arguments, root=ROOT, cores=2):
+    start = [sys.executable, "-m", "snakemake", *map(str, arguments)]
+    return [*start, f"--snakefile={root}/Snakefile", f"--directory={folder}", f"--cores={cores}"]
+
+
+def snakemake(folder, *arguments, check=True, root=ROOT, cores=2, env=None):
+    """Run in `folder`, whose config.yaml applies. Returns the process, all output in `stdout`."""
+    done = subprocess.run(
+        snakemake_command(folder, *arguments, root=root, cores=cores),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=os.environ | (env or {}),
+    )
+    assert not check or done.returncode == 0, done.stdout[-6000:]
+    return done
+
+
+def planned_jobs(folder, *arguments, **options):
+    """The jobs that a run would start, named as their logs are: `split`, `train-paper`."""
+    plan = snakemake(folder, *arguments, "--dry-run", **options).stdout
+    return set(re.findall(r"^\s+log: \S*/logs/(\S+)\.log$", plan, re.MULTILINE))

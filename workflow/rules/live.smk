@@ -1,0 +1,1 @@
+"""In: addresses of live services. Out: listings, a backbone and text."""
