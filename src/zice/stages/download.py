@@ -5,9 +5,32 @@ from pathlib import Path
 import pandas as pd
 
 from zice.artifacts import save_table
+from zice.config.live import Network
 
 
-def run(catalogue: Path, files: Path) -> None:
-    table = pd.read_parquet(catalogue)
-    problem = pd.Series("not downloaded", table.index, "str").where(table["path"].isna())
-    save_table(table[["path"]].assign(problem=problem), files)
+def run(catalogue: Path, files: Path, network: Network | None = None) -> None:
+    table = pd.read_parquet(catalogue, columns=["path", "url"])
+    urls = table["url"].where(table["path"].isna())
+    paths, problems = _fetch(urls.dropna(), network) if network and urls.count() else ({}, {})
+    path = table["path"].fillna(urls.map(paths).astype("str"))
+    problem = urls.map(problems).astype("str").fillna("has no address").where(path.isna())
+    save_table(pd.DataFrame({"path": path, "problem": problem}), files)
+
+
+def _fetch(urls: pd.Series, network: Network) -> tuple[dict[str, str], dict[str, str]]:
+    # Imported late: most collections are on disk, and need none of this.
+    from zice.images.reading import UnreadableImage, read_image
+    from zice.sources.batch import fetch_all
+    from zice.sources.download import fetch_file
+    from zice.sources.http import FetchError
+
+    def check(path: Path) -> None:
+        try:
+            read_image(str(path), side=32)
+        except UnreadableImage as error:
+            raise FetchError(str(error)) from error
+
+    paths, failed = fetch_all(
+        urls, lambda client, url: str(fetch_file(client, url, check)), network, "images"
+    )
+    return paths, {url: f"not downloaded: {failure.problem}" for url, failure in failed.items()}

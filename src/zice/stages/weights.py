@@ -2,8 +2,26 @@
 
 from pathlib import Path
 
+from zice.config.live import Network
+from zice.errors import ZiceError
 from zice.sources.hub import fetch_model
 
+PICKLE = b"\x80"
+ADVICE = "Give a copy's path as the encoder's `model`, or `timm/inception_v3.tv_in1k` (ImageNet)."
 
-def run(model: str, weights: Path) -> None:
-    fetch_model(model, weights)
+
+def run(model: str, weights: Path, network: Network | None = None) -> None:
+    is_url = model.startswith(("http://", "https://"))
+    if not (is_url or model.endswith(".pth.tar")):
+        fetch_model(model, weights)
+        return
+    # Imported late: only a checkpoint needs torch, which takes seconds.
+    from zice.sources.checkpoint import convert_inception
+    from zice.sources.large_files import ZIP, expect, fetch_large
+
+    checkpoint = Path(model)
+    if is_url and network:
+        checkpoint = fetch_large(model, network, expect(PICKLE, ZIP), ADVICE)
+    if not checkpoint.is_file():
+        raise ZiceError(f"The checkpoint {model} does not exist.")
+    convert_inception(checkpoint, weights, model)

@@ -1,0 +1,89 @@
+"""Fetch many addresses: list the few that fail and go on, but stop when too many do."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from zice.config.live import Network
+from zice.errors import ZiceError
+from zice.sources.failures import Failure, read_failures, write_failures
+from zice.sources.hosts import Host
+from zice.sources.http import Client, FetchError, connect
+
+logger = logging.getLogger(__name__)
+
+ALWAYS_TOLERATED = 5
+MOST_IN_A_ROW = 20
+# After this many runs a passing cause has not passed, and must not keep the workflow busy.
+MOST_RUNS = 3
+
+Result = TypeVar("Result")
+
+
+def fetch_all(
+    urls: Iterable[str], fetch: Callable[[Client, str], Result], network: Network, what: str
+) -> tuple[dict[str, Result], dict[str, Failure]]:
+    """The result for each address that gave one, and the failure of each that did not."""
+    urls, earlier = list(dict.fromkeys(urls)), read_failures(network)
+    failed = {url: earlier[url] for url in urls if url in earlier and not earlier[url].retry}
+    tolerated = max(ALWAYS_TOLERATED, network.http.failure_share * len(urls), len(failed))
+    pending = [url for url in urls if url not in failed]
+    results, in_a_row = {}, 0
+    with closing(_outcomes(pending, fetch, network)) as outcomes:
+        for url, outcome in tqdm(outcomes, f"Fetching {what}", len(pending), disable=None):
+            if not isinstance(outcome, FetchError):
+                results[url], in_a_row = outcome, 0
+                continue
+            runs = earlier[url].runs + 1 if url in earlier else 1
+            retry = outcome.passing and runs < MOST_RUNS
+            failed[url] = Failure(problem=str(outcome), runs=runs, retry=retry)
+            in_a_row += outcome.passing and runs == 1
+            if in_a_row >= MOST_IN_A_ROW:
+                raise _stop(f"{in_a_row} {what} in a row failed; is the host down?", failed)
+            if len(failed) > tolerated:
+                share = f"more than `http.failure_share` ({network.http.failure_share:.0%})"
+                raise _stop(f"Of {len(urls)} {what}, {share} failed.", failed)
+    write_failures(failed, network)
+    if failed:
+        logger.warning(
+            "%d of %d %s could not be fetched; %s lists them. The next run asks again for %d.",
+            *(len(failed), len(urls), what, network.failures),
+            sum(failure.retry for failure in failed.values()),
+        )
+    return results, failed
+
+
+def _outcomes(
+    urls: list[str], fetch: Callable[[Client, str], Result], network: Network
+) -> Generator[tuple[str, Result | FetchError], None, None]:
+    by_host = defaultdict(list)
+    for url in urls:
+        by_host[Host.of(url, network.http).name].append(url)
+
+    def outcome(client: Client, url: str) -> tuple[str, Result | FetchError]:
+        try:
+            return url, fetch(client, url)
+        except FetchError as error:
+            return url, error
+
+    for group in by_host.values():
+        with connect(group[0], network) as client:
+            pool = ThreadPoolExecutor(client.host.limit.connections)
+            try:
+                yield from pool.map(outcome, [client] * len(group), group)
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+
+def _stop(headline: str, failed: dict[str, Failure]) -> ZiceError:
+    examples = {failure.problem: url for url, failure in failed.items()}
+    counts = Counter(failure.problem for failure in failed.values()).most_common(5)
+    causes = "".join(
+        f"\n  {n} times {problem}, as for {examples[problem]}" for problem, n in counts
+    )
+    return ZiceError(f"{headline} What has arrived is kept for the next run.{causes}")
