@@ -1,4 +1,4 @@
-"""In: the user's tables and folders. Out: each image's row, its file on disk, and its crops."""
+# In: the user's tables and folders. Out: each image's row, its file on disk, and its crops.
 
 from zice.config.data import Collection
 
@@ -18,7 +18,11 @@ def catalogued_files(wildcards):
     from zice.sources.catalogue import local_files
 
     try:
-        return local_files(getattr(CONFIG, wildcards.kind), decisions(wildcards.kind), wildcards.kind != "verification")
+        return local_files(
+            getattr(CONFIG, wildcards.kind),
+            decisions(wildcards.kind),
+            wildcards.kind != "verification",
+        )
     except ZiceError as error:
         sys.exit(str(error))
 
@@ -27,6 +31,7 @@ rule catalogue:
     """List the images with their names and credits."""
     input:
         **demo_inputs(),
+        listings=listings,
     output:
         catalogue=f"{OUT}/catalogue/{{kind}}.parquet",
     log:
@@ -41,7 +46,13 @@ rule catalogue:
         mem_mb=1000,
         runtime=10,
     params:
-        **stage("catalogue", lambda w: dict(kind=w.kind, collection=collection(w.kind), decisions=decisions(w.kind)), watch=catalogued_files),
+        **stage(
+            "catalogue",
+            lambda w: dict(
+                kind=w.kind, collection=collection(w.kind), decisions=decisions(w.kind)
+            ),
+            watch=catalogued_files,
+        ),
     shell:
         STAGE
 
@@ -64,7 +75,7 @@ rule download:
         mem_mb=1000,
         runtime=1440,
     params:
-        **stage("download"),
+        **fetching("download", "images"),
     shell:
         STAGE
 

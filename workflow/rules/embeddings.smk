@@ -1,6 +1,9 @@
-"""In: the classes, and text or photographs of them. Out: one embedding for each source."""
+# In: the classes, and text or photographs of them. Out: one embedding for each source.
 
-TEXT_FOLDER = None if CONFIG.text.vectors else or_demo(CONFIG.text.folder, "text")
+# The user's own vectors or text come before BHL's.
+BHL = {"_bhl": rules.bhl.output.folder} if CONFIG.bhl.use and not CONFIG.text.folder else {}
+TEXT = str(BHL["_bhl"]) if BHL else or_demo(CONFIG.text.folder, "text")
+TEXT_FOLDER = None if CONFIG.text.vectors else TEXT
 
 
 rule hierarchy:
@@ -28,8 +31,9 @@ rule hierarchy:
 rule word_vectors:
     """Train word vectors on the folder of text."""
     input:
-        backbone=rules.backbone.output.backbone,
+        **BHL,
         **demo_inputs(),
+        backbone=rules.backbone.output.backbone,
     output:
         vectors=f"{OUT}/text/vectors.npy",
         _rows=f"{OUT}/text/vectors.parquet",
@@ -44,7 +48,11 @@ rule word_vectors:
         mem_mb=3000,
         runtime=480,
     params:
-        **stage("word_vectors", dict(folder=TEXT_FOLDER, settings=CONFIG.text), watch=[CONFIG.text.folder]),
+        **stage(
+            "word_vectors",
+            dict(folder=TEXT_FOLDER, settings=CONFIG.text),
+            watch=[CONFIG.text.folder],
+        ),
     shell:
         STAGE
 
@@ -52,9 +60,9 @@ rule word_vectors:
 rule text:
     """Embed the classes by the word vectors of their names."""
     input:
+        **({"vectors": rules.word_vectors.output.vectors} if TEXT_FOLDER else {}),
         classes=TABLES["classes"],
         backbone=rules.backbone.output.backbone,
-        **({"vectors": rules.word_vectors.output.vectors} if TEXT_FOLDER else {}),
     output:
         embedding=f"{DATASET}/embeddings/text.npy",
         _rows=f"{DATASET}/embeddings/text.parquet",

@@ -1,13 +1,13 @@
-"""In: the images in use. Out: their features, from the cache where it has them."""
+# In: the images in use. Out: their features, from the cache where it has them.
 
 FEATURES = f"{DATASET}/features/{{encoder}}/{{kind}}.npy"
 
 
 def encoder_model(wildcards):
-    """A local folder, relative to `data`, or else a name on Hugging Face."""
+    """A folder or checkpoint, relative to `data`, or else an address or a name on Hugging Face."""
     model = CONFIG.encoders[wildcards.encoder].model
-    folder = CONFIG.data / Path(model).expanduser()
-    return folder if folder.is_dir() else model
+    path = CONFIG.data / Path(model).expanduser()
+    return path if path.exists() else model
 
 
 def encoding(wildcards):
@@ -30,7 +30,12 @@ rule weights:
         mem_mb=1000,
         runtime=60,
     params:
-        **stage("weights", lambda w: dict(model=encoder_model(w)), watch=lambda w: [m for m in [encoder_model(w)] if isinstance(m, Path)]),
+        **fetching(
+            "weights",
+            "weights",
+            lambda w: dict(model=encoder_model(w)),
+            watch=lambda w: [m for m in [encoder_model(w)] if isinstance(m, Path)],
+        ),
     shell:
         STAGE
 
@@ -66,7 +71,11 @@ rule features:
         table=f"{DATASET}/{{kind}}.parquet",
         images=rules.crop.output.images,
         weights=f"{OUT}/encoders/{{encoder}}",
-        _shards=expand(rules.features_shard.output.features, shard=range(CONFIG.shards if CONFIG.shards > 1 else 0), allow_missing=True),
+        _shards=expand(
+            rules.features_shard.output.features,
+            shard=range(CONFIG.shards if CONFIG.shards > 1 else 0),
+            allow_missing=True,
+        ),
     output:
         features=FEATURES,
         _rows=FEATURES.replace(".npy", ".parquet"),

@@ -1,9 +1,31 @@
-"""In: a backbone and the catalogue. Out: the backbone's index, and each name's outcome."""
+# In: a backbone and the catalogue. Out: the backbone's index, and each name's outcome.
+
+# The user's own dump comes before either way to GBIF.
+GBIF = None if CONFIG.taxonomy.backbone else CONFIG.gbif.use
+NAMED = expand(rules.catalogue.output.catalogue, kind=["illustrations", "verification"])
+
+
+def backbone_params():
+    if GBIF == "dump":
+        return fetching("gbif_dump", "gbif", dict(settings=CONFIG.gbif))
+    if GBIF == "api":
+        names = dict(
+            photographs=CONFIG.photographs,
+            corrections=CONFIG.taxonomy.corrections,
+            inaturalist2018=CONFIG.inaturalist2018 if CONFIG.inaturalist2018.use else None,
+            text_folder=CONFIG.text.folder,
+            text_exclude=CONFIG.text.exclude,
+        )
+        files = [CONFIG.photographs.path, CONFIG.taxonomy.corrections, CONFIG.text.folder]
+        return fetching("gbif_api", "gbif", dict(settings=CONFIG.gbif, **names), watch=files)
+    dump = or_demo(CONFIG.taxonomy.backbone, "backbone.zip")
+    return stage("backbone", dict(dump=dump, cache=CACHE), watch=[CONFIG.taxonomy.backbone])
 
 
 rule backbone:
-    """Index the backbone dump."""
+    """Index the backbone dump, or the replies of GBIF's match API."""
     input:
+        **({"catalogues": NAMED} if GBIF == "api" else {}),
         **demo_inputs(),
     output:
         backbone=f"{OUT}/taxonomy/backbone.parquet",
@@ -11,14 +33,15 @@ rule backbone:
         log_file("backbone"),
     benchmark:
         timing_file("backbone")
+    localrule: bool(GBIF)
     conda:
         ENVIRONMENT
     threads: 2
     resources:
         mem_mb=2000,
-        runtime=10,
+        runtime=480 if GBIF else 10,
     params:
-        **stage("backbone", dict(dump=or_demo(CONFIG.taxonomy.backbone, "backbone.zip"), cache=CACHE), watch=[CONFIG.taxonomy.backbone]),
+        **backbone_params(),
     shell:
         STAGE
 
@@ -41,6 +64,10 @@ rule match:
         mem_mb=2000,
         runtime=10,
     params:
-        **stage("match", dict(corrections=CONFIG.taxonomy.corrections), watch=[CONFIG.taxonomy.corrections]),
+        **stage(
+            "match",
+            dict(corrections=CONFIG.taxonomy.corrections),
+            watch=[CONFIG.taxonomy.corrections],
+        ),
     shell:
         STAGE
