@@ -1,11 +1,135 @@
 """Settings for the attribute benchmarks and the captioner."""
 
-from zice.config.base import Settings
+from typing import TYPE_CHECKING, Annotated, Literal, Self, cast
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+
+from zice.config.base import InputPath, Settings, Slug
+from zice.config.classical import Cdl, Eszsl, Sae, Sync
+from zice.config.live import Address
+from zice.config.models import Prototypical, Source
+
+if TYPE_CHECKING:
+    from zice.config.config import Config
+
+CAPTIONER = "captioner"
+"""As an encoder's `model`: the CNN that the captioner trains."""
+
+RES101 = "res101"
+"""As one of `benchmark.features`: Xian et al.'s file, beside their proposed split."""
+
+DatasetName = Literal["cub", "awa2"]
+SplitName = Literal["proposed", "standard", "random"]
+BenchmarkMethod = Annotated[Eszsl | Sae | Sync | Cdl | Prototypical, Field(discriminator="method")]
+
+EITHER = [False, True]
+METHODS: dict[str, BenchmarkMethod] = {
+    "eszsl": Eszsl(centre=EITHER),
+    "sae_encoder": Sae(centre=EITHER, direction=["encoder"]),
+    "sae_decoder": Sae(centre=EITHER, direction=["decoder"]),
+    "sync_ovo": Sync(centre=EITHER),
+    "sync_cs": Sync(centre=EITHER, loss="crammer_singer"),
+    "sync_struct": Sync(centre=EITHER, loss="structured"),
+    "cdl": Cdl(centre=EITHER),
+}
+
+
+class Captioner(Settings):
+    model: str = "timm/resnet152.tv_in1k"
+    dimensions: PositiveInt = 256
+    frozen_stages: int = Field(default=0, ge=0, le=4)
+    augment: bool = True
+    epochs: PositiveInt = 20
+    batch_size: PositiveInt = 32
+    learning_rate: PositiveFloat = 3e-3
+    trunk_learning_rate: PositiveFloat = 3e-5
+    seed: int = 0
+
+
+class Supervision(Settings):
+    level: Literal["class", "image"] = "class"
+    threshold: NonNegativeFloat = 0
+
+
+class Archives(Settings):
+    cub: Address = "https://data.caltech.edu/records/65de6-vp158/files/CUB_200_2011.tgz"
+    awa2: Address = "https://cvml.ista.ac.at/AwA2/AwA2-data.zip"
+    proposed: Address = "https://datasets.d2.mpi-inf.mpg.de/xian/xlsa17.zip"
+    standard: Address = "https://datasets.d2.mpi-inf.mpg.de/xian/standard_split.zip"
+
+
+class Benchmark(Settings):
+    dataset: DatasetName | None = None
+    folder: InputPath | None = None
+    proposed: InputPath | None = None
+    standard: InputPath | None = None
+    archives: Archives = Archives()
+    splits: list[SplitName] = Field(default=["proposed"], min_length=1)
+    seed: int = 0
+    features: list[Slug] = Field(default=[RES101], min_length=1)
+    ready_features: dict[Slug, InputPath] = Field(default={})
+    sources: list[Source] = Field(default=["attributes"], min_length=1)
+    attribute_power: PositiveFloat = 1
+    class_vectors: dict[Source, InputPath] = Field(default={})
+    supervision: Supervision = Supervision()
+    methods: dict[Slug, BenchmarkMethod] = Field(default=METHODS, min_length=1)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.supervision.level == "image" and self.dataset == "awa2":
+            raise ValueError("AWA2 has no attributes for single images; use `level: class`")
+        if missing := set(self.sources) - {"attributes", *self.class_vectors}:
+            raise ValueError(f"give a table for the source `{min(missing)}` in `class_vectors`")
+        for name in ("splits", "features", "sources"):
+            if len(set(getattr(self, name))) < len(getattr(self, name)):
+                raise ValueError(f"`{name}` lists an entry twice")
+        return self
+
+    @property
+    def encoded_features(self) -> list[str]:
+        """The features that are computed from images."""
+        return [name for name in self.features if name not in {RES101, *self.ready_features}]
+
+    @property
+    def cdl_iterations(self) -> int:
+        """How many iterations Table 4 averages over, as in the paper."""
+        return 100 if self.dataset == "cub" else 50
 
 
 class Benchmarks(Settings):
     """Top-level settings; `Config` includes them."""
 
+    benchmark: Benchmark = Benchmark()
+    captioner: Captioner = Captioner()
+
     @property
     def is_benchmark(self) -> bool:
-        return False
+        return self.benchmark.dataset is not None
+
+    @property
+    def trained_encoders(self) -> list[str]:
+        encoders = cast("Config", self).encoders
+        return [name for name, encoder in encoders.items() if encoder.model == CAPTIONER]
+
+    @model_validator(mode="after")
+    def _encoders_fit(self) -> Self:
+        config = cast("Config", self)
+        for name in self.benchmark.encoded_features:
+            if name not in config.encoders:
+                raise ValueError(
+                    f"benchmark.features: `{name}` is not `{RES101}`, and is neither in `encoders` "
+                    "nor in `benchmark.ready_features`"
+                )
+        trained = [config.encoders[name] for name in self.trained_encoders]
+        if len({(one.view, one.whiten_paper, one.precision) for one in trained}) > 1:
+            raise ValueError("encoders: those of the one captioner may differ only in `head`")
+        if any(one.view == "crops" or one.library != "timm" for one in trained):
+            raise ValueError("encoders: the captioner is a timm model, and does not train on crops")
+        for name, model in config.models.items():
+            plan = config.plan(name)
+            if model.encoder in self.trained_encoders and (plan.in_depth or plan.each_source):
+                raise ValueError(
+                    f"models.{name}.encoder: `{model.encoder}` learns from every training plate, "
+                    "but this model is also scored on held-out plates or books (`study`)"
+                )
+        return self

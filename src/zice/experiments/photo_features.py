@@ -1,0 +1,15 @@
+"""Features of a benchmark's photographs, among which one picture may be there twice."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from zice.arrays import Floats
+from zice.config.encoders import Encoder
+from zice.images.features import image_features
+
+
+def photo_features(images: pd.DataFrame, weights: Path, settings: Encoder, cache: Path) -> Floats:
+    """One row for each of `images` (`path, digest`)."""
+    matrix, rows = image_features(images, weights, settings, cache, photographs=True)
+    return matrix[pd.Index(rows["digest"]).get_indexer(images["digest"])]

@@ -1,0 +1,40 @@
+"""The pixels that a CNN trains on: an encoder's own view of an image, or a random part of it."""
+
+import numpy as np
+import torch
+from PIL import Image, ImageOps
+from timm.data import create_transform, resolve_model_data_config
+from torch import nn
+
+from zice.config.encoders import Encoder
+from zice.errors import ZiceError
+from zice.images import views
+from zice.images.reading import UnreadableImage, read_image
+
+SMALLEST_SIDE = 0.7  # of a random part, as a share of the image's
+
+
+class TrainingViews:
+    def __init__(self, cnn: nn.Module, settings: Encoder, photographs: bool) -> None:
+        self.transform = create_transform(**resolve_model_data_config(cnn))
+        self.settings, self.photographs = settings, photographs
+
+    def __call__(self, path: str, random: np.random.Generator | None = None) -> torch.Tensor:
+        """(3, height, width). Without `random`, this is what `ImageEncoder` gives a CNN."""
+        try:
+            image = read_image(path)
+        except UnreadableImage as error:
+            raise ZiceError(f"{path}: {error}.") from error
+        is_whole = self.settings.view == "whole"
+        if is_whole and not self.photographs:
+            image = views.trim(image)
+            image = views.whiten_paper(image) if self.settings.whiten_paper else image
+        image = _random_part(image, random) if random else image
+        return self.transform(views.pad_square(image) if is_whole else image)
+
+
+def _random_part(image: Image.Image, random: np.random.Generator) -> Image.Image:
+    size = np.ceil(np.array(image.size) * random.uniform(SMALLEST_SIDE, 1, 2)).astype(int)
+    left, top = random.integers(np.array(image.size) - size + 1)
+    part = image.crop((left, top, left + size[0], top + size[1]))
+    return ImageOps.mirror(part) if random.random() < 0.5 else part
