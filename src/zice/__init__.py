@@ -1,3 +1,23 @@
-"""Name the species in historical zoological illustrations."""
+"""Name the species in historical zoological illustrations.
+
+>>> import zice
+>>> table = zice.label("scans", model="results/plates/model")  # doctest: +SKIP
+"""
+
+import importlib
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+__all__ = ["ZiceError", "label"]
+
+from zice.errors import ZiceError
+
+if TYPE_CHECKING:
+    from zice.labelling.labeller import label
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that `import zice` stays light.
+    if name == "label":
+        return importlib.import_module("zice.labelling.labeller").label
+    raise AttributeError(f"module 'zice' has no attribute {name!r}")

@@ -5,6 +5,9 @@ import importlib
 import json
 import logging
 import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
 
 from pydantic import validate_call
 
@@ -26,17 +29,23 @@ def main() -> int:
     logging.basicConfig(format="%(message)s", handlers=[terminal, log_file])
     logger.setLevel(logging.INFO)
 
-    run = importlib.import_module(f"zice.stages.{options.stage}").run
+    # The workflow repeats this file last, below Snakemake's own long account of a failure.
+    cause = Path(options.log).with_suffix(".error")
+    cause.unlink(missing_ok=True)
+
     try:
+        run = importlib.import_module(f"zice.stages.{options.stage}").run
         validate_call(run)(
             **{key: value for part in options.arguments for key, value in part.items()}
         )
-    except (ZiceError, OSError) as error:
-        logger.error("\nStage %s stopped: %s\n", options.stage, error)
-        logger.info("Where it happened:", exc_info=True)
-        return 1
-    except Exception:
-        logger.exception("Stage %s failed:", options.stage)
+    except Exception as error:
+        expected = isinstance(error, ZiceError | OSError)
+        message = f"Stage {options.stage} stopped: {error if expected else repr(error)}"
+        print(message if expected else traceback.format_exc(), file=sys.stderr)
+        # On a full disk these fail too, and the terminal has the cause already.
+        with suppress(OSError):
+            cause.write_text(message, encoding="utf-8")
+            logger.info(message, exc_info=True)
         return 1
     return 0
 

@@ -1,0 +1,90 @@
+"""The model to label with: `best` refitted on all labelled plates, and calibrated out of fold."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import GroupKFold
+
+from zice.arrays import Floats, Ints, unit_rows
+from zice.config.models import Tree
+from zice.evaluation.safe import Calibration, Guesses
+from zice.experiments.tasks import Material
+from zice.models import tree
+from zice.models.base import Task, score_blocks
+from zice.models.final import FinalModel
+from zice.models.tree_terms import embed
+from zice.taxonomy.ranks import LEVELS, LINEAGE
+
+UNFAMILIAR_SHARE = 0.02  # of real plates, so many may go without an answer for looking strange
+
+
+def fit_final_model(material: Material, settings: Tree) -> FinalModel:
+    plates, taxa = material.dataset.plates, _taxa(material)
+    task = _task_over(taxa, material)
+    folds = _folds(task)
+    weights, _ = tree.stack(task, settings, folds, taxa["species"].notna().to_numpy())
+    exemplars = unit_rows(material.features.of(plates))
+    of_named = exemplars[plates["label"] >= 0]
+
+    guesses, truths, familiarity, unknown = [], [], [], []
+    for rows, terms in tree.out_of_fold(task, settings, folds):
+        # As with new scans, the candidates are the known species, and the true one may be missing.
+        known = terms.seen | terms.photographed
+        queries = embed(terms.whiten, task.train.features[rows])
+        blocks = score_blocks(queries, terms.prototypes(weights)[known])
+        guesses += [Guesses.of(scores, task.lineages[known]) for _, scores in blocks]
+        truths.append(task.lineages[task.train.labels[rows]])
+        nearness = score_blocks(of_named[rows], np.delete(of_named, rows, axis=0))
+        familiarity += [scores.max(axis=1) for _, scores in nearness]
+        unknown.append((taxa["species"].notna() & ~known).sum())
+
+    terms = tree.terms_of(task, settings)
+    photographs = unit_rows(material.photograph_features).reshape(-1, exemplars.shape[1])
+    return FinalModel(
+        taxa,
+        terms.prototypes(weights),
+        terms.whiten,
+        Calibration.fit(Guesses.join(guesses), np.vstack(truths)),
+        np.vstack([exemplars, photographs]).astype(np.float16),
+        float(np.quantile(np.concatenate(familiarity), UNFAMILIAR_SHARE)),
+        max(float(np.mean(unknown)), 1),
+    )
+
+
+def _taxa(material: Material) -> pd.DataFrame:
+    """The classes; other photographed species; then each higher taxon, for its unknown species."""
+    dataset, columns = material.dataset, ["species", *LINEAGE, "english"]
+    placed = pd.concat(
+        t.reindex(columns=columns) for t in (dataset.classes, material.photographs, dataset.plates)
+    )
+    species = placed.dropna(subset="species").drop_duplicates("species")
+    higher = [
+        placed[list(LINEAGE[:depth])].dropna(subset=LINEAGE[depth - 1]).drop_duplicates()
+        for depth in range(1, len(LEVELS) + 1)
+    ]
+    return pd.concat([species, *higher], ignore_index=True).astype("str")
+
+
+def _task_over(taxa: pd.DataFrame, material: Material) -> Task:
+    def padded(vectors: Floats) -> Floats:
+        return np.pad(vectors, [(0, len(taxa) - len(vectors)), (0, 0)])
+
+    dense = {name: padded(v) for name, v in material.sources.items() if isinstance(v, np.ndarray)}
+    wider = replace(material, dataset=replace(material.dataset, classes=taxa), sources=dict(dense))
+    return wider.task_of(material.dataset.plates, material.dataset.plates[:0], seed=0)
+
+
+def _folds(task: Task) -> Ints:
+    """By book where there are enough, so that the reliability holds on books never seen."""
+    books = task.train.books
+    if (
+        books is None
+        or len(sizes := np.bincount(books)) < tree.FOLDS
+        or sizes.max() > len(books) / 2
+    ):
+        return tree.random_folds(task)
+    folds = np.zeros(len(books), int)
+    for fold, (_, rows) in enumerate(GroupKFold(tree.FOLDS).split(books, groups=books)):
+        folds[rows] = fold
+    return folds

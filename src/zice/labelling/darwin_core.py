@@ -1,0 +1,126 @@
+"""Identifications as Darwin Core: a flat table, or an archive with the identification history."""
+
+import datetime
+import zipfile
+from pathlib import Path
+from xml.etree import ElementTree as xml
+
+import pandas as pd
+
+from zice import __version__
+from zice.atomic import atomic, save_text
+from zice.errors import ZiceError
+from zice.labelling.model import SavedModel
+from zice.tables import read_table, to_csv
+from zice.taxonomy.matching import match_names
+from zice.taxonomy.ranks import LEVELS, LINEAGE
+from zice.taxonomy.tree import finest_taxon
+
+TERMS = "http://rs.tdwg.org/dwc/terms/"
+IDENTIFICATION = [
+    "identificationID",
+    "scientificName",
+    "taxonRank",
+    *LINEAGE,
+    "identifiedBy",
+    "dateIdentified",
+    "identificationVerificationStatus",
+    "identificationRemarks",
+]
+COLUMNS = ["occurrenceID", "basisOfRecord", *IDENTIFICATION]
+
+
+def identifications(labels: Path, decisions: Path | None, model: SavedModel) -> pd.DataFrame:
+    """The safe answers, then the curator's decisions; a scan's last row is its current one."""
+    scans = read_table(
+        labels, ["file"], ["safe_rank"], ["safe_taxon"], ["safe_probability"]
+    ).drop_duplicates("file")
+    parts = [_by_machine(scans.dropna(subset="safe_taxon"), model)]
+    if decisions:
+        decided = read_table(decisions, ["scan"], ["name"]).dropna(subset="name")
+        if strays := sorted(set(decided["scan"]) - set(scans["file"])):
+            raise ZiceError(f"{decisions} decides on `{strays[0]}`, which is not in {labels}.")
+        parts.append(_by_curator(decided.drop_duplicates("scan", keep="last"), model))
+    table = pd.concat(parts, ignore_index=True).astype("str")
+    table["scientificName"] = finest_taxon(table).fillna(table["kingdom"])
+    ranks = ["kingdom", *LEVELS]
+    table["taxonRank"] = table[ranks[::-1]].notna().idxmax(axis=1)
+    return table.reindex(columns=COLUMNS)
+
+
+def write_darwin_core(history: pd.DataFrame, output: Path) -> None:
+    current = history.drop_duplicates("occurrenceID", keep="last")
+    if output.suffix.lower() == ".csv":
+        return save_text(to_csv(current), output)
+    extension = history[["occurrenceID", *IDENTIFICATION]]
+    with atomic(output) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("occurrence.csv", to_csv(current))
+        archive.writestr("identification.csv", to_csv(extension))
+        archive.writestr("meta.xml", _descriptor(list(current), list(extension)))
+    return None
+
+
+def _by_machine(scans: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
+    taxa = model.fitted.taxa
+    keys = pd.MultiIndex.from_arrays(
+        [taxa[list(LEVELS[::-1])].notna().idxmax(axis=1), finest_taxon(taxa)]
+    )
+    wanted = pd.MultiIndex.from_frame(scans[["safe_rank", "safe_taxon"]])
+    table = taxa.set_axis(keys)[~keys.duplicated()].reindex(wanted).set_axis(scans.index)
+    if table["kingdom"].isna().any():
+        raise ZiceError(
+            f"The labels name taxa that {model.folder} does not know. Give the model that made them."
+        )
+    return table.assign(
+        occurrenceID=scans["file"],
+        identificationID=scans["file"] + ":machine",
+        basisOfRecord="MachineObservation",
+        identifiedBy=f"ZICE {__version__} (machine)",
+        dateIdentified=datetime.date.today().isoformat(),
+        identificationVerificationStatus="unverified machine identification",
+        identificationRemarks="From an illustration, with probability " + scans["safe_probability"],
+    )
+
+
+def _by_curator(decided: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
+    decided = decided.reindex(columns=["scan", "name", "decision", "identified_by", "date"]).astype(
+        "str"
+    )
+    table = match_names(decided["name"], model.backbone).set_axis(decided.index)
+    for row in table[table["kingdom"].isna()].fillna("").itertuples():
+        raise ZiceError(f"The decision `{row.name}` is {row.outcome}. {row.notes}")
+    accepted = "From an illustration; a machine's suggestion that a person accepted"
+    return table.assign(
+        occurrenceID=decided["scan"],
+        identificationID=decided["scan"] + ":reviewed",
+        basisOfRecord="HumanObservation",
+        identifiedBy=decided["identified_by"],
+        dateIdentified=decided["date"],
+        identificationVerificationStatus="verified by a person",
+        identificationRemarks=decided["decision"]
+        .map({"accepted": accepted})
+        .fillna("From an illustration"),
+    )
+
+
+def _descriptor(core: list[str], extension: list[str]) -> bytes:
+    archive = xml.Element("archive", xmlns="http://rs.tdwg.org/dwc/text/")
+    layout = {
+        "encoding": "UTF-8",
+        "fieldsTerminatedBy": ",",
+        "linesTerminatedBy": r"\r\n",
+        "fieldsEnclosedBy": '"',
+        "ignoreHeaderLines": "1",
+    }
+    for tag, key, kind, columns in (
+        ("core", "id", "Occurrence", core),
+        ("extension", "coreid", "Identification", extension),
+    ):
+        part = xml.SubElement(archive, tag, layout, rowType=TERMS + kind)
+        xml.SubElement(xml.SubElement(part, "files"), "location").text = f"{kind.lower()}.csv"
+        xml.SubElement(part, key, index="0")
+        for index, column in enumerate(columns):
+            if tag == "core" or index:
+                xml.SubElement(part, "field", index=str(index), term=TERMS + column)
+    xml.indent(archive)
+    return xml.tostring(archive, "utf-8", xml_declaration=True)

@@ -1,0 +1,97 @@
+"""The model folder: all that labelling needs, in formats that hold no code.
+
+Format 1 has `model.json`, `parameters.safetensors`, `prototypes.npy` and `exemplars.npy` with
+their tables, `backbone.parquet` and `encoder/`.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from zice import __version__
+from zice.arrays import Floats
+from zice.artifacts import load_matrix, save_matrix
+from zice.atomic import save_text
+from zice.config.encoders import Encoder
+from zice.errors import ZiceError
+from zice.evaluation.safe import Calibration
+from zice.models.final import FinalModel
+from zice.models.whitening import Whitening
+from zice.taxonomy.backbone import Backbone
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    folder: Path
+    encoder: Encoder
+    reliability: float
+    synthetic: bool
+    fitted: FinalModel
+
+    @property
+    def backbone(self) -> Backbone:
+        return Backbone(self.folder / "backbone.parquet")
+
+    @property
+    def weights(self) -> Path:
+        return self.folder / "encoder"
+
+    def exemplars(self) -> pd.DataFrame:
+        """The plates and photographs behind the model, with `thumbnail` as JPEG bytes."""
+        return pd.read_parquet(self.folder / "exemplars.parquet")
+
+    def save(self, exemplars: pd.DataFrame) -> None:
+        """Write all but the encoder and the backbone, which are copied as they are."""
+        fitted = self.fitted
+        save_matrix(fitted.prototypes, fitted.taxa, self.folder / "prototypes.npy")
+        save_matrix(fitted.exemplars, exemplars, self.folder / "exemplars.npy")
+        arrays = asdict(fitted.whiten) | asdict(fitted.calibration)
+        contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+        save_file(contiguous, self.folder / "parameters.safetensors")
+        description = {
+            "format": FORMAT,
+            "made_by": f"zice {__version__}",
+            "encoder": self.encoder.model_dump(),
+            "reliability": self.reliability,
+            "synthetic": self.synthetic,
+            "least_familiarity": fitted.least_familiarity,
+            "unknown_species": fitted.unknown_species,
+        }
+        save_text(json.dumps(description, indent=2), self.folder / "model.json")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        if not (folder / "model.json").is_file():
+            raise ZiceError(f"{folder} is not a model folder, such as results/NAME/model.")
+        try:
+            about = json.loads((folder / "model.json").read_bytes())
+            if about["format"] != FORMAT:
+                raise ZiceError(f"{folder} comes from a newer release of ZICE. Upgrade to use it.")
+            arrays: dict[str, Floats] = load_file(folder / "parameters.safetensors")
+            prototypes, taxa = load_matrix(folder / "prototypes.npy")
+            fitted = FinalModel(
+                taxa,
+                prototypes,
+                Whitening(arrays["centre"], arrays["matrix"]),
+                Calibration(arrays["weights"], arrays["probabilities"], arrays["right"] > 0),
+                np.load(folder / "exemplars.npy"),
+                about["least_familiarity"],
+                about["unknown_species"],
+            )
+            return cls(
+                folder,
+                Encoder(**about["encoder"]),
+                about["reliability"],
+                about["synthetic"],
+                fitted,
+            )
+        except (OSError, ValueError, KeyError, SafetensorError) as error:
+            raise ZiceError(f"The model in {folder} is incomplete or damaged: {error}") from error

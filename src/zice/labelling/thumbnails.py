@@ -1,0 +1,29 @@
+"""Small JPEG copies of images, for pages."""
+
+import io
+from pathlib import Path
+
+import pandas as pd
+
+from zice.cache import cached
+from zice.code_digest import code_digest
+from zice.images.reading import read_image
+from zice.parallel import thread_map
+
+SIDE = 256
+
+
+def as_jpeg(location: str, side: int = SIDE) -> bytes:
+    data = io.BytesIO()
+    read_image(location, side).save(data, "JPEG", quality=80)
+    return data.getvalue()
+
+
+def thumbnails(images: pd.DataFrame, cache: Path) -> list[bytes]:
+    """For a table of `path` and `digest`."""
+    paths = dict(zip(images["digest"], images["path"], strict=True))
+    folder = cache / "thumbnails" / code_digest(__name__)
+    stored = cached(
+        folder, paths, lambda keys: thread_map(as_jpeg, map(paths.__getitem__, keys)), 1024
+    )
+    return [stored[digest] for digest in images["digest"]]

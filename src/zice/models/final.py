@@ -1,0 +1,20 @@
+"""A fitted tree model that can score any species, in plain arrays."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from zice.arrays import Floats
+from zice.evaluation.safe import Calibration
+from zice.models.whitening import Whitening
+
+
+@dataclass(frozen=True)
+class FinalModel:
+    taxa: pd.DataFrame  # known species, then higher taxa, which stand for their unknown species
+    prototypes: Floats  # (taxa, d + 1)
+    whiten: Whitening
+    calibration: Calibration
+    exemplars: Floats  # (plates + photographs, d), of unit length
+    least_familiarity: float  # a scan less like any plate than this gets no safe answer
+    unknown_species: float  # how many unknown candidates the scores were calibrated with

@@ -1,0 +1,39 @@
+"""Save the model to label with, in a folder that needs nothing else."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+
+from zice.config.encoders import Encoder
+from zice.config.models import Tree
+from zice.experiments.final_model import fit_final_model
+from zice.experiments.material import MaterialFiles
+from zice.labelling.model import SavedModel
+from zice.labelling.thumbnails import thumbnails
+from zice.taxonomy.ranks import LEVELS
+
+
+def run(
+    settings: Tree,
+    encoder: Encoder,
+    reliability: float,
+    synthetic: bool,
+    weights: Path,
+    backbone: Path,
+    images: list[Path],
+    cache: Path,
+    model: Path,
+    **files: object,
+) -> None:
+    material = MaterialFiles.model_validate(files).load()
+    kinds = {"plate": material.dataset.plates, "photograph": material.photographs}
+    exemplars = pd.concat(table.assign(kind=kind) for kind, table in kinds.items())
+    exemplars = exemplars[["kind", "digest", *LEVELS, "credit", "licence"]].astype("str")
+    paths = pd.concat(map(pd.read_parquet, images))[["digest", "path"]].drop_duplicates("digest")
+    exemplars["thumbnail"] = thumbnails(exemplars.merge(paths, on="digest", how="left"), cache)
+
+    shutil.copytree(weights, model / "encoder", ignore=shutil.ignore_patterns(".*"))
+    shutil.copyfile(backbone, model / "backbone.parquet")
+    fitted = fit_final_model(material, settings)
+    SavedModel(model, encoder, reliability, synthetic, fitted).save(exemplars)

@@ -1,0 +1,99 @@
+"""In: the dataset, and a folder of scans. Out: the model, labels, a review page, Darwin Core."""
+
+BEST = CONFIG.models["best"]
+LABELLING = CONFIG.labelling
+
+
+rule model:
+    """Refit `best` on all labelled plates, and save it for labelling."""
+    input:
+        weights=f"{OUT}/encoders/{BEST.encoder}",
+        backbone=rules.backbone.output.backbone,
+        images=expand(rules.crop.output.images, kind=KINDS[:2]),
+        **material("best"),
+    output:
+        model=directory(f"{OUT}/model"),
+    log:
+        log_file("model"),
+    benchmark:
+        timing_file("model")
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=4000,
+        runtime=240,
+    params:
+        **stage("model", dict(settings=BEST, encoder=CONFIG.encoders[BEST.encoder], reliability=LABELLING.reliability, synthetic=CONFIG.is_demo, cache=CACHE)),
+    shell:
+        STAGE
+
+
+rule mislabels:
+    """List the plates whose caption is probably wrong."""
+    input:
+        **material("best"),
+    output:
+        mislabelled=f"{OUT}/mislabelled.csv",
+    log:
+        log_file("mislabels"),
+    benchmark:
+        timing_file("mislabels")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=60,
+    params:
+        **stage("mislabels", dict(settings=BEST)),
+    shell:
+        STAGE
+
+
+if LABELLING.scans:
+
+    rule label:
+        """Label the configured folder of scans."""
+        input:
+            model=rules.model.output.model,
+        output:
+            labels=f"{OUT}/labels/labels.csv",
+            review=directory(f"{OUT}/labels/review"),
+        log:
+            log_file("label"),
+        benchmark:
+            timing_file("label")
+        conda:
+            ENVIRONMENT
+        threads: 8
+        resources:
+            mem_mb=3000,
+            runtime=480,
+        params:
+            **stage("label", LABELLING.model_dump() | dict(scans=[LABELLING.scans], cache=CACHE), watch=[LABELLING.scans, LABELLING.candidates]),
+        shell:
+            STAGE
+
+
+    rule export:
+        """Export the safe answers as Darwin Core."""
+        input:
+            model=rules.model.output.model,
+            labels=rules.label.output.labels,
+        output:
+            outputs=multiext(f"{OUT}/labels/darwin_core", ".csv", ".zip"),
+        log:
+            log_file("export"),
+        benchmark:
+            timing_file("export")
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=1000,
+            runtime=10,
+        params:
+            **stage("export"),
+        shell:
+            STAGE
