@@ -8,6 +8,13 @@ from torch.nn import functional
 
 from zice.arrays import Floats, Ints
 
+# Mixed precision, where the CPU multiplies bfloat16 natively. Weights and sums stay in float32.
+FACTORS = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def product(rows: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+    return (rows.to(FACTORS) @ weight.to(FACTORS)).float()
+
 
 def uniform(shape: tuple[int, ...], inputs: int, generator: torch.Generator) -> nn.Parameter:
     """Starting weights as `nn.Linear` draws them, without touching the global random state."""
@@ -40,7 +47,7 @@ class SourceMap(nn.Module):
             rows = functional.embedding(self.columns[classes], weight, sparse=True)
             return (rows * self.values[classes, :, None]).sum(1)
         rows = self.present[classes].nonzero()[:, 0]
-        mapped = self.values[classes[rows]] @ weight
+        mapped = product(self.values[classes[rows]], weight)
         return mapped.new_zeros(len(classes), weight.shape[1]).index_copy(0, rows, mapped)
 
 

@@ -1,0 +1,92 @@
+"""The findings in plain words, each computed from the results."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from zice.report.page import Section
+from zice.report.results import Results
+
+# The paper's claims: that the first model beats the second, on a metric.
+CLAIMS = (
+    ("fusing the sources beats concatenating them", "fused", "concatenated", "top1"),
+    ("the hierarchical loss raises hierarchical accuracy", "fused_hpl", "fused", "hierarchical"),
+    ("adding text to the hierarchy does harm", "hierarchy", "hierarchy_text", "hierarchical"),
+    ("adding photographs to the hierarchy helps", "hierarchy_photographs", "hierarchy", "family"),
+)
+METRICS = {"top1": "top-1", "hierarchical": "hierarchical accuracy", "family": "family accuracy"}
+
+
+def findings(results: Results) -> Section:
+    terms = (
+        "A species is unseen if the model learnt from no drawing of it. Top-10 is how often the "
+        "right species is among the first ten guesses. Hierarchical accuracy is how much of the "
+        "first guess's lineage is right, over six ranks from phylum to species. `paper` is the "
+        "final model of Stork et al.; `best` is the model that this run saves for labelling."
+    )
+    return Section("Findings", [[*_accuracy(results), *_trust(results), *_claims(results)], terms])
+
+
+def _accuracy(results: Results) -> Iterator[str]:
+    plates, classes = results.dataset.plates, results.dataset.classes
+    zsl, _ = results.by_model("zsl")
+    best, paper, majority = (zsl.loc[model] for model in ("best", "paper", "majority"))
+    yield (
+        f"{len(plates):,} of {len(results.table('dataset/illustrations')):,} illustrations could "
+        f"be used. They show {len(classes):,} species, of which "
+        f"{(classes['split'] != 'train').sum():,} are drawn only once and stay unseen."
+    )
+    yield (
+        f"Choosing among {(classes['split'] == 'test').sum():,} unseen species, `best` names the "
+        f"right one {best['top1']:.1f}% of the time and has it in its top ten {best['top10']:.1f}% "
+        f"of the time. `paper` reaches {paper['top1']:.1f}% and {paper['top10']:.1f}%, and always "
+        f"guessing the commonest group {majority['top1']:.1f}% and {majority['top10']:.1f}%."
+    )
+    photographed = results.by_subset("best", "zsl", "with")
+    if len(photographed) == 2:
+        yield (
+            f"For species with a photograph, `best` is right {photographed['top1']['_photographs']:.1f}% "
+            f"of the time; without one, {photographed['top1']['out_photographs']:.1f}%."
+        )
+    mixed, _ = results.by_model("seen_unseen")
+    if "best" in mixed.index:
+        yield (
+            f"With all species as candidates, `best` is right for {mixed['seen']['best']:.1f}% of "
+            f"seen and {mixed['unseen']['best']:.1f}% of unseen species; `paper` for "
+            f"{mixed['seen']['paper']:.1f}% and {mixed['unseen']['paper']:.1f}%."
+        )
+
+
+def _trust(results: Results) -> Iterator[str]:
+    safe = results.by_model("safe")[0].loc["best"]
+    parts = [
+        f"the {rank} of {safe[f'{rank}_coverage']:.0f}% of unseen plates ({precision:.0f}% of them rightly)"
+        for rank in ("order", "family")
+        if pd.notna(precision := safe.get(f"{rank}_precision"))
+    ]
+    asked = f"Asked to be right {results.config.labelling.reliability:.0%} of the time, `best`"
+    yield f"{asked} gives {' and '.join(parts) or 'no plate an order'}."
+    new, _ = results.by_model("new_source")
+    if "best" in new.index:
+        known = results.by_model("zsl", first_split=True)[0]["hierarchical"]["best"]
+        yield (
+            f"On a book that it has never seen, the hierarchical accuracy of `best` is "
+            f"{new['hierarchical']['best']:.1f}%, against {known:.1f}% on books that it knows."
+        )
+
+
+def _claims(results: Results) -> Iterator[str]:
+    means, _ = results.by_model("zsl", first_split=True)
+    for claim, winner, loser, metric in CLAIMS:
+        if {winner, loser} <= set(means.index) and means[metric].notna().all():
+            among_best = results.not_worse([winner, loser])[metric]
+            verdict = "holds" if among_best[winner] else "is reversed"
+            verdict = (
+                "is not borne out: the difference is not significant"
+                if among_best.all()
+                else verdict
+            )
+            yield (
+                f"The paper found that {claim}. Here that {verdict} ({METRICS[metric]} "
+                f"{means[metric][winner]:.1f}% for `{winner}`, {means[metric][loser]:.1f}% for `{loser}`)."
+            )

@@ -1,0 +1,59 @@
+"""What made a result: settings, versions and stage timings."""
+
+import platform
+from importlib.metadata import version
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from zice import __version__
+from zice.config.config import Config
+from zice.report.page import Listing, Section
+from zice.report.table import Table
+
+LIBRARIES = (
+    "snakemake",
+    "torch",
+    "timm",
+    "numpy",
+    "scipy",
+    "pandas",
+    "scikit-learn",
+    "gensim",
+    "pyvips",
+)
+
+
+def versions() -> dict[str, str]:
+    return {"zice": __version__, "python": platform.python_version()} | {
+        name: version(name) for name in LIBRARIES
+    }
+
+
+def provenance_section(config: Config, timings: Path) -> Section:
+    jobs = [
+        pd.read_csv(file, sep="\t").assign(stage=file.stem.split("-")[0])
+        for file in sorted(timings.glob("*.tsv"))
+    ]
+    stages = (
+        pd.concat(jobs)
+        .groupby("stage")
+        .agg(Jobs=("s", "size"), Seconds=("s", "sum"), Memory=("max_rss", "max"))
+    )
+    stages = stages.sort_values("Seconds", ascending=False).rename(
+        columns={"Memory": "Peak memory (MB)"}
+    )
+    return Section(
+        "Settings, versions and timings",
+        [
+            Listing("All settings", yaml.safe_dump(config.shareable(), sort_keys=False)),
+            ", ".join(f"{name} {number}" for name, number in versions().items()) + ".",
+            Table(
+                "timings",
+                "Each stage's last run. Stages that found their results cached were quick.",
+                stages.rename_axis("Stage"),
+                decimals=0,
+            ),
+        ],
+    )

@@ -1,0 +1,104 @@
+"""A collection's results folder, read as the report needs it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from zice.config.config import Config
+from zice.evaluation.significance import among_the_best
+from zice.experiments.dataset import Dataset
+from zice.taxonomy.ranks import LEVELS
+
+HEADINGS = {
+    "top1": "Top-1",
+    "top2": "Top-2",
+    "top5": "Top-5",
+    "top10": "Top-10",
+    "genus": "Genus",
+    "family": "Family",
+    "order": "Order",
+    "hierarchical": "Hierarchical",
+}
+
+
+@dataclass(frozen=True)
+class Results:
+    folder: Path
+    config: Config
+    _tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    def table(self, name: str) -> pd.DataFrame:
+        if name not in self._tables:
+            self._tables[name] = pd.read_parquet(self.folder / f"{name}.parquet")
+        return self._tables[name].copy()
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        names = ("illustrations", "classes", "splits")
+        return Dataset.load(*(self.folder / f"dataset/{name}.parquet" for name in names))
+
+    @cached_property
+    def paths(self) -> pd.Series:
+        """Each illustration's location, by digest."""
+        images = self.table("images/illustrations/images").drop_duplicates("digest")
+        return images.set_index("digest")["path"]
+
+    def runs(
+        self, setting: str, subset: str | None = "all", first_split: bool = False
+    ) -> pd.DataFrame:
+        """One row for each model, subset, split and seed; one column for each metric."""
+        rows = self.table("metrics")
+        rows = rows[(rows["setting"] == setting) & ((rows["subset"] == subset) | (subset is None))]
+        if first_split:
+            rows = rows[rows["split_seed"] == self.config.split.seeds[0]]
+        return rows.pivot(
+            index=["model", "subset", "split_seed", "seed"], columns="metric", values="value"
+        )
+
+    def by_model(
+        self, setting: str, subset: str = "all", first_split: bool = False
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The mean and the spread: over the seeds of the first split, or else over the splits."""
+        runs = self.runs(setting, subset, first_split)
+        groups = (runs if first_split else runs.groupby(["model", "split_seed"]).mean()).groupby(
+            "model"
+        )
+        return groups.mean(), groups.std()
+
+    def by_subset(
+        self, model: str, setting: str, prefix: str = "", first_split: bool = False
+    ) -> pd.DataFrame:
+        """One model's means, for the subsets that start with `prefix`."""
+        runs = self.runs(setting, None, first_split).query("model == @model")
+        means = runs.groupby(["subset", "split_seed"]).mean().groupby("subset").mean()
+        return means[means.index.str.startswith(prefix)].rename(
+            lambda name: name.removeprefix(prefix)
+        )
+
+    def not_worse(self, models: list[str]) -> pd.DataFrame:
+        """For each model and metric: whether McNemar's test leaves it among the best of `models`."""
+        pooled = {model: self._pooled_hits(model) for model in models}
+        hits = pd.concat(pooled, axis=1, join="inner").swaplevel(axis=1)
+        return pd.DataFrame(
+            {
+                metric: among_the_best(hits[metric].dropna())
+                for metric in HEADINGS
+                if hits[metric].notna().any(axis=None)
+            }
+        )
+
+    def _pooled_hits(self, model: str) -> pd.DataFrame:
+        hits = self.table(f"scores/{model}/predictions")
+        hits = hits[(hits["setting"] == "zsl") & (hits["split_seed"] == self.config.split.seeds[0])]
+        hits["hierarchical"] = hits[[*LEVELS[:-1], "top1"]].mean(axis=1)
+        return hits.set_index(["seed", "digest"])[list(HEADINGS)]
+
+
+def headed(
+    table: pd.DataFrame, rows: list[str] | None = None, index: str = "Model"
+) -> pd.DataFrame:
+    """The usual metrics in their usual order, under their headings."""
+    shown = table.reindex(index=rows, columns=list(HEADINGS)).rename(columns=HEADINGS)
+    return shown.rename_axis(index=index, columns=None)
