@@ -1,7 +1,11 @@
+import os
+import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
+from workflows import snakemake, write_collection
 
 ROOT = Path(__file__).parent.parent
 
@@ -16,3 +20,51 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the real data in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def finished_run(tmp_path_factory):
+    """A folder in which the whole workflow has run once, shared by all workers. Do not change it."""
+    shared = tmp_path_factory.getbasetemp()
+    folder = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "finished"
+    with FileLock(folder.with_suffix(".lock")):
+        if not (folder / "results/museum/labels/darwin_core.zip").exists():
+            snakemake(write_collection(folder), "all")
+    return folder
+
+
+@pytest.fixture
+def run_copy(finished_run, tmp_path):
+    """A copy of `finished_run` to change."""
+    return shutil.copytree(finished_run, tmp_path / "run")
+
+
+@pytest.fixture(scope="session")
+def model(finished_run):
+    return finished_run / "results/museum/model"
+
+
+@pytest.fixture
+def page():
+    """A page in headless Chromium; the test fails on any error in its console."""
+    from playwright.sync_api import sync_playwright
+
+    if not (executable := shutil.which("chromium")):
+        pytest.skip("needs `chromium` on the PATH")
+    errors = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
+        opened = browser.new_page()
+        opened.on("pageerror", errors.append)
+        opened.on("console", lambda message: message.type == "error" and errors.append(message))
+        opened.on(
+            "request", lambda request: request.url.startswith("http") and errors.append(request)
+        )
+        yield opened
+    assert not errors
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path, monkeypatch):
+    """Keeps the command line away from the cache of whoever runs the tests."""
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "user-cache")

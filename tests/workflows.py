@@ -7,12 +7,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import yaml
 
 from zice.config.loading import load_config
+from zice.sources.demo import demo_lineages, write_demo
+from zice.sources.demo_drawing import Traits, draw_animal, seeded
 
 ROOT = Path(__file__).parent.parent
 KEPT_MODELS = ("paper", "best", "majority")
+HOSTILE = "=<img src=x onerror=alert(1)> & $\\bad{ 100%"
 
 
 def write_tiny_encoder(folder, seed=0):
@@ -79,3 +83,44 @@ def planned_jobs(folder, *arguments, **options):
     """The jobs that a run would start, named as their logs are: `split`, `train-paper`."""
     plan = snakemake(folder, *arguments, "--dry-run", **options).stdout
     return set(re.findall(r"^\s+log: \S*/logs/(\S+)\.log$", plan, re.MULTILINE))
+
+
+def write_collection(folder):
+    """A user's folder: the demo's drawings as a collection of its own, with relative paths."""
+    write_demo(folder / "data")
+    table = pd.read_csv(folder / "data/illustrations.csv")
+    table["credit"] = HOSTILE
+    table.loc[len(table)] = {"file": "plates/absent.jpg", "name": "Corvus corax"}
+    table.to_csv(folder / "data/illustrations.csv", index=False)
+    (folder / "data/corrections.csv").write_text("name,correction\n")
+    (folder / "data/scans").mkdir(exist_ok=True)
+    for number, lineage in enumerate(demo_lineages()[::20]):
+        scan = draw_animal(Traits.of(lineage), (255, 255, 255), seeded("scan", number))
+        scan.save(folder / f"data/scans/scan{number}.png")
+    config = small_config(folder, keep=(*KEPT_MODELS, "hierarchy_text")) | {
+        "name": "museum",
+        "data": "data",
+        "cache": "cache",
+        "illustrations": {"path": "illustrations.csv"},
+        "photographs": {"path": "photographs.csv"},
+        "taxonomy": {"backbone": "backbone.zip", "corrections": "corrections.csv"},
+        "text": {"folder": "text", "dimensions": 16},
+        "verification": {"source": "grey_book"},
+        "labelling": {"scans": "scans", "reliability": 0.7},
+    }
+    config["encoders"]["inception"]["model"] = "../tiny"
+    write_config(folder, config)
+    return folder
+
+
+def change_config(folder, **sections):
+    config = yaml.safe_load((folder / "config.yaml").read_text())
+    for name, values in sections.items():
+        config[name] = config.get(name, {}) | values if isinstance(values, dict) else values
+    write_config(folder, config)
+
+
+def newly_embedded(folder):
+    """How many illustrations the last `features` job had to encode."""
+    log = (folder / "results/museum/logs/features-inception-illustrations.log").read_text()
+    return sum(map(int, re.findall(r"Embedding (\d+) new", log)))
