@@ -14,10 +14,13 @@ include: "workflow/rules/dataset.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/study.smk"
+include: "workflow/rules/labelling.smk"
+include: "workflow/rules/report.smk"
 include: "workflow/rules/visen.smk"
+include: "workflow/rules/targets.smk"
 
 
 rule all:
     default_target: True
     input:
-        benchmark_targets() if CONFIG.is_benchmark else f"{OUT}/metrics.parquet",
+        benchmark_targets() if CONFIG.is_benchmark else collection_targets(),

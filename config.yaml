@@ -1,0 +1,153 @@
+# Every setting, at its default. As it stands, this runs the synthetic demo.
+# Your own config.yaml, or a --configfile, needs only the settings that differ.
+
+# Results go to results/NAME. Null is "demo" for the demo, and otherwise "collection".
+name: null
+# Relative input paths below start here.
+data: .
+# Downloads and image features, shared by all runs. Null is the user's cache folder.
+cache: null
+
+# --- The collection ---------------------------------------------------------------------------
+
+illustrations:
+  # A table (CSV, TSV, xlsx, Parquet) with `name`, `file` or `url`, and optionally `source` (the
+  # book), `credit` and `licence`. Or a folder whose file or subfolder names hold the species.
+  path: null
+  # Where a table's files are. Null is the table's own folder.
+  root: null
+  # Tables exported by the review page. They add training plates only.
+  decisions: []
+
+taxonomy:
+  # GBIF's backbone.zip. Or leave it null and set `gbif.use`.
+  backbone: null
+  # Your table of `name` (or `file`) and `correction`. It overrides any match.
+  corrections: null
+  # False keeps only plates with an accepted name, as the paper does.
+  follow_synonyms: true
+
+# Photographs of species: a table or a folder, like the illustrations. Null switches them off.
+photographs:
+  path: null
+  root: null
+
+text:
+  # Word vectors (GloVe or word2vec: text, .bin, .gz), or a folder of .txt and .txt.gz files to
+  # train them on. With neither, text is switched off.
+  vectors: null
+  folder: null
+  # File names to leave out, as patterns. List the illustrations' own books here.
+  exclude: []
+  dimensions: 300
+  epochs: 10
+  # How often a species must be named to get a vector.
+  min_count: 1
+
+# An independent collection, named or not: a table or a folder in `path`, or one `source` of the
+# illustrations, which is then left out in a run of its own.
+verification:
+  path: null
+  root: null
+  source: null
+
+split:
+  # Each seed halves the one-plate species into validation and test. The first is the main split.
+  seeds: [0, 1, 2, 3, 4]
+  # The share of training plates held out as seen test cases, in runs of their own.
+  seen_share: 0.2
+
+# --- Encoders and models ----------------------------------------------------------------------
+
+# Only encoders that a model names are run. Each takes:
+#   model          a Hugging Face repository or a local folder
+#   library        timm (the default), transformers or open_clip
+#   view           whole (margins trimmed, aspect ratio kept), crops (the paper's ten), or native
+#                  (the model's own resizing and cropping)
+#   patches        the size of the whole view, for timm's vision transformers (144)
+#   whiten_paper   make the paper white in the whole view (true)
+#   precision      auto (bfloat16 where the CPU has it, float16 on a GPU), float32, bfloat16, int8
+#   head           keep the model's last linear layer (false)
+encoders:
+  # An ImageNet stand-in. zice.yaml uses the paper's iNaturalist weights.
+  inception: {model: timm/inception_v3.tv_in1k, view: crops}
+  dinov2: {model: timm/vit_base_patch14_reg4_dinov2.lvd142m}
+  # For `models: {best: {encoder: fast}}`.
+  fast: {model: timm/vit_small_patch14_reg4_dinov2.lvd142m, patches: 121}
+
+# On a cluster: how many jobs share the encoding, and whether they ask for a GPU.
+shards: 1
+gpu: false
+
+# The prototypical networks. A model's own `training` overrides these.
+training:
+  seeds: 5
+  dimensions: 1024
+  # Classes in an episode. An epoch has as many episodes as it takes to match the training plates.
+  ways: 50
+  learning_rate: 1.0e-4
+  weight_decay: 1.0e-5
+  # Epochs without a better validation loss before the rate is halved, and before training stops.
+  plateau_epochs: 10
+  patience: 20
+  max_epochs: 300
+  # Take the learning rate and weight decay from the target `tune`.
+  tuned: false
+
+# Add an entry to train one more model; set one to null to drop it. Each takes:
+#   method           prototypical, tree, majority, sae, sync, cdl or eszsl
+#   encoder          a name from `encoders` (inception)
+#   sources          any of hierarchy (the default), text, photographs, and names (an open_clip
+#                    encoder's text tower)
+#   shuffle_labels   a control, which should fall to chance (false)
+# A prototypical model also takes `fusion` (fused or concatenated), `hierarchical_loss` and
+# `training`. A tree takes:
+#   shrinkage        of the within-family covariance towards the identity (0.6)
+#   style_weight     how much more to discount the ways in which books differ (0)
+#   variances        of each rank around its parent, phylum to species (0.6 each)
+#   stacking         weigh the evidence out of fold; false scores by one cosine (true)
+#   coarse_labels    learn from plates named only to a genus or above (true)
+models:
+  paper: {method: prototypical, sources: [hierarchy, photographs], hierarchical_loss: true}
+  best: {method: tree, encoder: dinov2, sources: [hierarchy, text, photographs]}
+  majority: {method: majority}
+  # The paper's Table 4.
+  hierarchy: {method: prototypical, sources: [hierarchy]}
+  text: {method: prototypical, sources: [text]}
+  photographs: {method: prototypical, sources: [photographs]}
+  hierarchy_text: {method: prototypical, sources: [hierarchy, text]}
+  hierarchy_photographs: {method: prototypical, sources: [hierarchy, photographs]}
+  text_photographs: {method: prototypical, sources: [text, photographs]}
+  fused: {method: prototypical, sources: [hierarchy, text, photographs]}
+  concatenated: {method: prototypical, sources: [hierarchy, text, photographs], fusion: concatenated}
+  fused_hpl: {method: prototypical, sources: [hierarchy, text, photographs], hierarchical_loss: true}
+  # The steps from `paper` to `best`.
+  tree_inception: {method: tree, encoder: inception, sources: [hierarchy], stacking: false}
+  tree_dinov2: {method: tree, encoder: dinov2, sources: [hierarchy], stacking: false}
+  tree_stacked: {method: tree, encoder: dinov2, sources: [hierarchy]}
+  tree_photographs: {method: tree, encoder: dinov2, sources: [hierarchy, photographs]}
+
+study:
+  # Models that, like `paper` and `best`, get every split, held-out seen plates and safe answers.
+  in_depth: []
+  # Models that are also fitted without each source (book) in turn.
+  each_source: [best]
+  # The paper has 5000 and 100.
+  tsne_iterations: 1000
+  tsne_perplexity: 30
+  tuning_trials: 20
+
+labelling:
+  # A folder for `all` to label, into results/NAME/labels/.
+  scans: null
+  # How often a safe answer must be right, at each rank.
+  reliability: 0.9
+  # As the options of `zice label`.
+  top: 5
+  within: null
+  candidates: null
+
+# Replaces the same settings of `training` in the demo, to keep it quick.
+demo:
+  seeds: 2
+  dimensions: 256

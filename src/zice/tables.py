@@ -21,6 +21,7 @@ ALIASES = {
     "link": "url",
 }
 FORMULA_START = r"[=+\-@\t\r]"
+MISQUOTED = [""]
 
 Row = tuple[int, list[str]]  # the line number, and the cells
 
@@ -82,21 +83,24 @@ def _readings(path: Path) -> Iterator[Iterator[Row]]:
         yield from (enumerate(_cells(sheet), 1) for sheet in sheets.values())
     else:
         text = read_text(path)
-        yield from (_split(path, text, separator) for separator in ",;\t|")
+        yield from (_split(text, separator) for separator in ",;\t|")
 
 
 def _cells(frame: pd.DataFrame) -> list[list[str]]:
     return frame.astype("str").fillna("").to_numpy().tolist()
 
 
-def _split(path: Path, text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            yield reader.line_num, cells
-    except csv.Error:
-        # Raised for an endless cell. Line breaks in it make `_tabulate` name the cause.
-        yield reader.line_num, ["\n"]
+def _split(text: str, separator: str) -> Iterator[Row]:
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            yield line, next(reader)
+        except csv.Error:
+            yield line, MISQUOTED
+        except StopIteration:
+            return
 
 
 def _column_name(cell: str) -> str:
@@ -119,8 +123,8 @@ def _tabulate(path: Path, header: list[str], rows: Iterator[Row]) -> pd.DataFram
     width = max(position for position, name in enumerate(header, 1) if name)
     body = []
     for line, raw in rows:
-        if len(raw) < width and raw and raw[-1].count("\n"):
-            raise ZiceError(f"{path}: a quotation mark opened before line {line} is never closed.")
+        if raw is MISQUOTED:
+            raise ZiceError(f"{path}, line {line}: a quotation mark is unclosed or inside a cell.")
         cells = [cell.strip() for cell in raw]
         if any(cells[len(header) :]):
             raise ZiceError(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from zice.cli.locks import clear_stale_locks
 from zice.code_digest import PACKAGE, code_digest
 from zice.config.loading import load_config, read_layer
 from zice.errors import ZiceError
@@ -35,6 +36,10 @@ STAGE = shlex.join(LAUNCH) + " {params.call:q} {params.files:q} --log {log:q}"
 CORES = min(workflow.global_resources["_cores"].value or 1, machine_cores())
 if workflow.is_main_process and not workflow.resource_settings.nodes:
     workflow.register_resource("_cores", CORES)
+
+# With `rerun-incomplete` in the default profile, the run after a crash carries on by itself.
+if workflow.is_main_process:
+    clear_stale_locks(Path(".snakemake"))
 
 
 wildcard_constraints:

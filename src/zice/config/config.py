@@ -1,7 +1,7 @@
 """All settings together, and the checks that span several of them."""
 
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from platformdirs import user_cache_path
 from pydantic import Field, PositiveInt, model_validator
@@ -30,6 +30,7 @@ class Config(LiveSources, Benchmarks):
     split: Split = Split()
     encoders: dict[Slug, Encoder]
     shards: PositiveInt = 1
+    gpu: bool = False
     training: Training = Training()
     models: dict[Slug, Annotated[AnyMethod, Field(discriminator="method")]]
     study: Study = Study()
@@ -81,6 +82,10 @@ class Config(LiveSources, Benchmarks):
         kept = {*REQUIRED_MODELS, *self.study.in_depth, *self.study.each_source}
         off = set(self.sources_off)
         return [name for name, m in self.models.items() if name in kept or not off & set(m.sources)]
+
+    def shareable(self) -> dict[str, Any]:
+        """The settings that shape results, without those that are private or only about a machine."""
+        return self.model_dump(mode="json", exclude={"cache", "contact", "shards", "gpu"})
 
     def plan(self, model: str) -> Plan:
         in_depth = model in {"paper", "best", *self.study.in_depth}

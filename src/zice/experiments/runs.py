@@ -31,7 +31,7 @@ class Fit:
     details: dict[str, object]
 
     def of(self, plates: pd.DataFrame) -> Floats:
-        return self.queries[self.digests.get_indexer(plates["digest"])]
+        return self.queries[pd.Series(range(len(self.digests)), self.digests)[plates["digest"]]]
 
 
 def plan_runs(plan: Plan, seeds: int, sources: Iterable[str]) -> list[Run]:

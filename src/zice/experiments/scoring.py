@@ -1,30 +1,20 @@
 """Score a fit in each setting of the study."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 from scipy.stats import mannwhitneyu
 
-from zice.arrays import Floats, Ints
+from zice.arrays import Ints
 from zice.evaluation.generalised import harmonic_mean, novelty
 from zice.evaluation.metrics import judge
 from zice.evaluation.safe import Calibration, Guesses
 from zice.experiments.dataset import Dataset
 from zice.experiments.runs import Fit
-from zice.models.base import dot_scores
+from zice.models.base import score_blocks
 from zice.taxonomy.ranks import LEVELS
 from zice.taxonomy.tree import GAP
 
-BLOCK_SCORES = 8_000_000
 RELIABILITIES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
-
-
-def score_blocks(queries: Floats, prototypes: Floats) -> Iterator[tuple[slice, Floats]]:
-    """Some rows of `queries` and their scores at a time, so that memory stays flat."""
-    score, step = dot_scores(prototypes), max(BLOCK_SCORES // len(prototypes), 1)
-    for start in range(0, len(queries), step):
-        yield slice(start, start + step), score(queries[start : start + step])
 
 
 def predictions(

@@ -3,7 +3,7 @@
 Each method lives in the module that its `method` setting names.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from zice.arrays import Floats, Ints
+
+BLOCK_SCORES = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -66,3 +68,10 @@ def dot_scores(prototypes: Floats) -> Callable[[Floats], Floats]:
     distinct, columns = np.unique(twins, return_inverse=True)
     matrix = prototypes[distinct].astype(np.float32).T
     return lambda embedded: (embedded.astype(np.float32, copy=False) @ matrix).take(columns, axis=1)
+
+
+def score_blocks(queries: Floats, prototypes: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Some rows of `queries` and their scores at a time, so that memory stays flat."""
+    score, step = dot_scores(prototypes), max(BLOCK_SCORES // len(prototypes), 1)
+    for start in range(0, len(queries), step):
+        yield slice(start, start + step), score(queries[start : start + step])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,11 +13,15 @@ from zice.config.models import Prototypical
 from zice.errors import ZiceError
 from zice.models.base import Samples, Scorer, Task
 from zice.models.losses import prototype_loss
-from zice.models.prototype_maps import Prototypes, SourceMap, uniform
+from zice.models.prototype_maps import Prototypes, SourceMap, product, uniform
 
 VALIDATION_EPISODES = 40
 
-Episodes = tuple[torch.Tensor, torch.Tensor]  # features (episodes, ways, d) and classes
+
+class Episodes(NamedTuple):
+    features: torch.Tensor  # (views, d)
+    rows: torch.Tensor  # (episodes, ways): each query's row of `features`
+    classes: torch.Tensor  # (episodes, ways)
 
 
 class Network(nn.Module):
@@ -34,12 +39,14 @@ class Network(nn.Module):
         levels = task.lineages if settings.hierarchical_loss else task.lineages[:, -1:]
         self.lineages = nn.Buffer(torch.tensor(levels))
 
-    def forward(self, features: torch.Tensor, classes: torch.Tensor) -> torch.Tensor:
-        """The loss of some episodes."""
-        distinct, places = classes.unique(return_inverse=True)
-        prototypes = nn.functional.embedding(places, self.prototypes(distinct))
+    def forward(self, episodes: Episodes) -> torch.Tensor:
+        """The mean loss. Images and classes that recur are mapped once."""
+        queries = product(episodes.features, self.weight) + self.bias
+        distinct, places = episodes.classes.unique(return_inverse=True)
         return prototype_loss(
-            features @ self.weight + self.bias, prototypes, self.lineages[classes]
+            nn.functional.embedding(episodes.rows, queries),
+            nn.functional.embedding(places, self.prototypes(distinct)),
+            self.lineages[episodes.classes],
         )
 
 
@@ -57,10 +64,10 @@ def fit(task: Task, settings: Prototypical) -> Scorer:
     best_loss, best_epoch, best = math.inf, 0, {}
     for epoch in range(1, training.max_epochs + 1):
         for _ in range(episodes_an_epoch):
-            network(*draw(1)).backward()
+            network(draw(1)).backward()
             step()
         with torch.no_grad():
-            loss = network(*validation).item()
+            loss = network(validation).item()
         if loss < best_loss:
             best_loss, best_epoch = loss, epoch
             best = {name: weight.detach().clone() for name, weight in network.named_parameters()}
@@ -114,8 +121,10 @@ def _sampler(samples: Samples, ways: int, random: np.random.Generator) -> Callab
         size = min(ways, len(classes))
         chosen: Ints = np.stack([random.choice(len(classes), size, False) for _ in range(episodes)])
         images = order[starts[chosen] + random.integers(sizes[chosen])]
-        features = views[first_view[images] + random.integers(counts[images])]
-        return torch.from_numpy(features).float(), torch.from_numpy(classes[chosen])
+        distinct, rows = np.unique(
+            first_view[images] + random.integers(counts[images]), return_inverse=True
+        )
+        return Episodes(*map(torch.from_numpy, (views[distinct], rows, classes[chosen])))
 
     return draw
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from zice.config.data import Collection
 from zice.errors import ZiceError
-from zice.sources.scans import IMAGE_SUFFIXES, printable, split_page, walk
+from zice.sources.scans import printable, split_page, walk
 from zice.tables import read_table
 
 TEXT_COLUMNS = ["file", "name", "source", "credit", "licence", "date", "shelf_mark", "url", "path"]
@@ -76,10 +76,9 @@ def _find(root: Path, file: str, url: str) -> str | None:
 def _list_folder(folder: Path) -> pd.DataFrame:
     rows = []
     for path in walk(folder):
-        if path.suffix.lower() in IMAGE_SUFFIXES:
-            relative = Path(printable(path.relative_to(folder)))
-            readings = _readings(relative)
-            rows.append((relative.as_posix(), printable(path), readings[0], readings))
+        relative = Path(printable(path.relative_to(folder)))
+        readings = _readings(relative)
+        rows.append((relative.as_posix(), printable(path), readings[0], readings))
     return pd.DataFrame(rows, columns=["file", "path", "name", "readings"])
 
 

@@ -8,9 +8,9 @@ from zice.artifacts import save_table
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.corrections import apply_corrections, read_corrections
 from zice.taxonomy.matching import match_names
-from zice.taxonomy.names import parse_name
 
-PREFERENCE = {"accepted": 0, "synonym": 0, "ambiguous": 1, "unmatched": 3, "higher": 4}
+PREFERENCE = {"accepted": 0, "synonym": 0, "ambiguous": 1, "higher": 3, "unmatched": 4}
+MISPRINT = 2
 
 
 def run(catalogue: Path, backbone: Path, corrections: Path | None, matches: Path) -> None:
@@ -25,17 +25,13 @@ def run(catalogue: Path, backbone: Path, corrections: Path | None, matches: Path
 def _best_reading(found: pd.DataFrame) -> pd.DataFrame:
     """Of a file's name and its folders' names, the nearest that is a species.
 
-    An unknown binomial comes before a genus or class, so that a misprint is reported as one.
+    A near miss comes before a genus or class, so that a misprint is reported as one.
     """
     if found.index.is_unique:
         return found
-    is_binomial = found["name"].map(
-        lambda name: name[:1].isupper() and len(parse_name(name).words) > 1
-    )
-    taxa = found.loc[found["outcome"] == "higher", "name"].str.split().str[0]
-    # `Scan Aves`, read across a file and its folder, is no binomial that anyone wrote.
-    plausible = is_binomial & (found["notes"].notna() | found["name"].str.split().str[0].isin(taxa))
-    order = found["outcome"].map(PREFERENCE).mask(~plausible & (found["outcome"] == "unmatched"), 5)
+    # `Laridae scan`, read across a folder and a file, is no binomial that anyone wrote.
+    suggested = found["notes"].str.startswith("did you mean") & found["name"].str.contains(" ")
+    order = found["outcome"].map(PREFERENCE).mask(suggested, MISPRINT)
     best = found.iloc[order.to_numpy().argsort(kind="stable")].groupby(level=0).head(1).sort_index()
 
     species = found.dropna(subset="species").groupby(level=0)["species"].unique()

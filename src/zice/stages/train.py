@@ -12,6 +12,7 @@ from pydantic import Field
 from zice.config.classical import AnyMethod
 from zice.config.models import Prototypical
 from zice.config.study import Plan
+from zice.errors import ZiceError
 from zice.experiments.material import MaterialFiles
 from zice.experiments.runs import Fit, plan_runs, save_fits
 from zice.experiments.tasks import Features, fit_model
@@ -38,17 +39,19 @@ def run(
         settings = settings.model_copy(update={"training": training})
 
     def fits() -> Iterator[Fit]:
-        planned = plan_runs(plan, settings.seeds, dataset.plates["source"].dropna())
-        for run in planned:
+        for run in plan_runs(plan, settings.seeds, dataset.plates["source"].dropna()):
             task = material.task(run)
             if min(len(set(task.train.labels)), len(task.validation.labels)) < 2:
-                logger.warning("Too few plates are left without `%s`; skipped.", run.without_source)
+                if run.without_source == plan.verification_source:
+                    raise ZiceError(
+                        f"verification.source: too few plates are not from `{run.without_source}`."
+                    )
+                logger.info("Too few plates are left without `%s`; skipped.", run.without_source)
                 continue
             scorer = fit_model(task, settings)
             logger.info("%s: %s", run, scorer.details)
             plates = dataset.plates_of(run)
-            if not (plan.in_depth and run == planned[0]):
-                plates = plates[(plates["split"] != "train") | ~plates["usable"]]
+            plates = plates[(plates["split"] != "train") | ~plates["usable"]]
             digests, queries = (
                 pd.Index(plates["digest"]),
                 scorer.embed(material.features.of(plates)),

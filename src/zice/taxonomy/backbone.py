@@ -39,10 +39,10 @@ class Backbone:
     def names(self) -> list[str]:
         return pq.read_table(self.path, columns=["name"])["name"].to_pylist()
 
-    def species(self, rank: str = "kingdom", taxon: str = "Animalia") -> pd.DataFrame:
-        """The accepted species of a taxon: `species`, its lineage and `english`."""
+    def species(self, condition: pc.Expression) -> pd.DataFrame:
+        """The accepted species that meet a condition: `species`, its lineage and `english`."""
         accepted = (pc.field("rank") == "species") & (pc.field("status") == "accepted")
-        found = self.where(accepted & (pc.field(rank) == taxon), ["name", *LINEAGE, "english"])
+        found = self.where(accepted & condition, ["name", *LINEAGE, "english"])
         return found.rename(columns={"name": "species"}).drop_duplicates("species")
 
 

@@ -48,7 +48,7 @@ def parse_name(text: str) -> Name:
         return Name(note="a hybrid")
     if any(not NOT_EPITHETS.fullmatch(word) for word in SECOND_NAME.findall(text)):
         return Name(note="names more than one species", several=True)
-    tokens = SUBGENUS.sub(r"\1 ", text).replace("?", " ? ").split()
+    tokens = SUBGENUS.sub(r"\1 ", text).replace("?", " ? ").replace("(", " (").split()
     first = tokens[0].rstrip(",.:;") if tokens else ""
     if len(first) < 2 or not WORD.fullmatch(first):
         return Name(note="does not start with a taxon's name written in full")

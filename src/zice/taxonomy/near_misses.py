@@ -28,7 +28,7 @@ def near_misses(names: set[str], backbone: Backbone) -> dict[str, str]:
             pools[key].append(known)
     found = {}
     for name in names:
-        pool = [known for key in _pool_keys(name) for known in pools.get(key, [])]
+        pool = [known for key in _pool_keys(name) for known in pools.get(key, []) if known != name]
         if best := process.extractOne(name, pool, scorer=OSA.distance, score_cutoff=MOST_EDITS):
             found[name] = best[0]
     return found
