@@ -1,0 +1,1 @@
+"""Stand-ins for the live services, on this machine's loopback address."""

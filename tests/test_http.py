@@ -1,0 +1,220 @@
+"""The HTTP layer, against a loopback server that fails on order."""
+
+import hashlib
+import io
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+from loopback.network import quick_network
+from loopback.server import Server
+from PIL import Image
+
+from zice.config.live import Http, Limit
+from zice.errors import ZiceError
+from zice.sources import hosts
+from zice.sources.failures import read_ledger
+from zice.sources.hosts import Host
+from zice.sources.large_files import GZIP, expect, fetch_large, open_remote
+from zice.stages import download
+
+LARGE = GZIP + random.Random(0).randbytes(600_000)
+
+
+def jpeg():
+    file = io.BytesIO()
+    Image.effect_noise((64, 64), 50).save(file, "JPEG")
+    return file.getvalue()
+
+
+@pytest.fixture
+def server():
+    image = jpeg()
+    files = {"/large": LARGE, "/half": image[: len(image) // 2]}
+    with Server(lambda path, _: files.get(path, image)) as server:
+        server.files, server.image = files, image
+        yield server
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Time in which the pacing waits without taking any."""
+    fake = SimpleNamespace(now=0.0, strftime=time.strftime, gmtime=time.gmtime)
+    fake.monotonic = lambda: fake.now
+    fake.sleep = lambda seconds: setattr(fake, "now", fake.now + seconds)
+    monkeypatch.setattr(hosts, "time", fake)
+    return fake
+
+
+def fetch(server, network, names, job="job"):
+    """Run the download stage; a name is a path on the server, or a whole address."""
+    urls = [name if ":" in name else f"{server.url}/{name}" for name in names]
+    catalogue, files = (network.cache.parent / f"{job}-{n}.parquet" for n in ("in", "out"))
+    pd.DataFrame({"path": None, "url": urls}, dtype="str").to_parquet(catalogue)
+    download.run(catalogue, files, network)
+    return pd.read_parquet(files).set_axis(names)
+
+
+def stored(network):
+    return [path for path in (network.cache / "downloads").rglob("*") if path.is_file()]
+
+
+def test_one_fine_one_refused_for_a_while_one_that_hangs(server, tmp_path, clock):
+    network, names = quick_network(tmp_path, timeout=0.5, attempts=2), ["fine", "busy", "hangs"]
+    server.fail("busy", "429")
+    server.fail("hangs", "stall", "stall")
+    problems = fetch(server, network, names)["problem"]
+    assert problems.dropna().to_dict() == {"hangs": "not downloaded: timed out"}
+    assert clock.now >= 1
+
+    server.log.clear()
+    assert fetch(server, quick_network(tmp_path), names)["path"].notna().all()
+    assert server.asked() == ["/hangs"]
+    assert read_ledger(network.failures).failures == {}
+
+
+@pytest.mark.parametrize("fault", ["html", "disguised", "cut", "503"])
+def test_a_bad_reply_is_never_kept_and_is_asked_for_again(server, tmp_path, fault):
+    network = quick_network(tmp_path, attempts=2)
+    server.fail("plate", fault, fault, fault)
+    assert fetch(server, network, ["plate"])["path"].isna().all()
+    assert stored(network) == []
+    fetch(server, network, ["plate"])
+    assert [path.read_bytes() for path in stored(network)] == [server.image]
+
+
+def test_an_image_that_is_cut_off_on_the_server_is_given_up_after_three_runs(server, tmp_path):
+    network = quick_network(tmp_path, attempts=1)
+    for _ in range(5):
+        assert "cut off" in fetch(server, network, ["half"])["problem"]["half"]
+    assert len(server.log) == 3
+    assert read_ledger(network.failures).retries == 2
+
+
+def test_a_dead_file_is_asked_for_once_until_a_refresh(server, tmp_path):
+    server.fail("dead", "404")
+    for _ in range(2):
+        fetch(server, quick_network(tmp_path), ["dead", "fine"])
+    assert sorted(server.asked()) == ["/dead", "/fine"]
+
+    refreshing = quick_network(tmp_path, refresh=datetime.now())
+    assert fetch(server, refreshing, ["dead", "fine"])["path"].notna().all()
+    assert len(server.log) == 4
+
+
+@pytest.mark.parametrize("url", ["file:///plate.jpg", "http://", "plates: none"])
+def test_an_address_that_is_not_on_the_web_is_listed(server, tmp_path, url):
+    assert "not a valid" in fetch(server, quick_network(tmp_path), [url])["problem"][url]
+
+
+def test_an_address_never_becomes_a_path(server, tmp_path):
+    network = quick_network(tmp_path)
+    files = fetch(server, network, ["..%2F..%2Fplate.jpg?name=../../x"])
+    assert list(files["path"]) == list(map(str, stored(network)))
+    assert "plate" not in files["path"].iloc[0]
+
+
+def test_an_oversized_file_is_listed(server, tmp_path):
+    files = fetch(server, quick_network(tmp_path, largest_mb=0.1), ["large"])
+    assert "largest_mb" in files["problem"]["large"]
+
+
+def test_too_many_failures_stop_the_stage_and_are_not_remembered(server, tmp_path):
+    network, names = quick_network(tmp_path), [f"plate-{n}" for n in range(10)]
+    server.fail("plate", *["404"] * 6)
+    with pytest.raises(ZiceError, match=r"(?s)failure_share.*6 times HTTP 404"):
+        fetch(server, network, names)
+    assert fetch(server, network, names)["path"].notna().all()
+
+
+def test_a_host_that_is_down_stops_the_stage_early(server, tmp_path):
+    server.fail("plate", *["503"] * 1000)
+    with pytest.raises(ZiceError, match="is the host down"):
+        fetch(server, quick_network(tmp_path, attempts=1), [f"plate-{n}" for n in range(1000)])
+
+
+def test_a_long_ban_stops_the_stage(server, tmp_path):
+    server.fail("plate", "banned")
+    with pytest.raises(ZiceError, match="pause of 7200 s"):
+        fetch(server, quick_network(tmp_path), ["plate"])
+
+
+def test_the_connection_limit_holds_across_jobs(server, tmp_path):
+    network = quick_network(tmp_path, limits={"127.0.0.1": Limit(connections=2)})
+    server.fail("plate", *["slow"] * 18)
+    with ThreadPoolExecutor(3) as jobs:
+        list(
+            jobs.map(lambda j: fetch(server, network, [f"plate{j}{n}" for n in range(6)], j), "abc")
+        )
+    assert len(server.log) == 18
+    assert server.most_busy <= 2
+
+
+def test_requests_and_bytes_are_paced(server, tmp_path, clock):
+    fetch(server, quick_network(tmp_path, limits={"127.0.0.1": Limit(per_minute=30)}), [*"abcd"])
+    assert clock.now == 6
+    slow = quick_network(tmp_path, limits={"127.0.0.1": Limit(megabits=0.1)})
+    fetch_large(f"{server.url}/large", slow, expect(GZIP), "")
+    assert clock.now - 6 == pytest.approx(len(LARGE) * 8 / 1e5, rel=0.15)
+
+
+def test_the_daily_allowance_holds_across_runs(server, tmp_path):
+    network = quick_network(tmp_path, limits={"127.0.0.1": Limit(per_day=3)})
+    fetch(server, network, ["a", "b"])
+    with pytest.raises(ZiceError, match="used up"):
+        fetch(server, network, ["a", "b", "c", "d"])
+    assert len(server.log) == 3
+
+
+def test_wikimedias_media_hosts_share_one_limit():
+    upload, thumb, api, other = (
+        Host.of(f"https://{name}/x", Http())
+        for name in (
+            "upload.wikimedia.org",
+            "Thumb.Wikimedia.org:443",
+            "commons.wikimedia.org",
+            "notwikimedia.org",
+        )
+    )
+    assert upload == thumb
+    assert [host.limit.connections for host in (upload, api, other)] == [2, 1, 4]
+
+
+def test_a_large_file_goes_on_from_where_an_earlier_run_stopped(server, tmp_path):
+    network, url = quick_network(tmp_path, attempts=1), f"{server.url}/large"
+    check = expect(GZIP, md5=hashlib.md5(LARGE).hexdigest())
+    server.fail("large", "cut")
+    with pytest.raises(ZiceError, match=r"cut off.*Advice"):
+        fetch_large(url, network, check, "Advice")
+    for _ in range(2):
+        assert fetch_large(url, network, check, "").read_bytes() == LARGE
+    _, resumed = server.log
+    assert int(resumed.headers["Range"].strip("bytes=-")) > len(LARGE) // 3
+    assert len(stored(network)) == 1
+
+
+def test_a_large_file_that_changed_meanwhile_is_not_spliced(server, tmp_path):
+    network, url = quick_network(tmp_path, attempts=1), f"{server.url}/large"
+    server.fail("large", "cut")
+    with pytest.raises(ZiceError):
+        fetch_large(url, network, expect(GZIP), "")
+    server.files["/large"] = GZIP + LARGE[::-1]
+    assert fetch_large(url, network, expect(GZIP), "").read_bytes() == server.files["/large"]
+
+
+def test_a_large_file_with_the_wrong_checksum_is_not_kept(server, tmp_path):
+    network = quick_network(tmp_path)
+    with pytest.raises(ZiceError, match="MD5"):
+        fetch_large(f"{server.url}/large", network, expect(GZIP, md5="0" * 32), "")
+    assert stored(network) == []
+
+
+def test_a_stream_outlives_more_breaks_than_it_has_attempts(server, tmp_path):
+    server.fail("large", "cut", "cut", "cut")
+    with open_remote(f"{server.url}/large", quick_network(tmp_path, attempts=2), "") as stream:
+        assert stream.read() == LARGE
+    assert len(server.log) == 4
