@@ -1,11 +1,13 @@
-"""ZICE: from named illustrations to a dataset, a study and a model. Settings: config.yaml."""
+# ZICE: from named illustrations to a dataset, a study and a model. Settings: config.yaml.
 
 from snakemake.utils import min_version
 
 min_version("9.27")
 
 
-include: "workflow/rules/common.smk"
+include: "workflow/helpers/stage.smk"
+include: "workflow/helpers/sources.smk"
+include: "workflow/helpers/study.smk"
 include: "workflow/rules/demo.smk"
 include: "workflow/rules/live.smk"
 include: "workflow/rules/catalogue.smk"

@@ -57,6 +57,71 @@ split:
   # The share of training plates held out as seen test cases, in runs of their own.
   seen_share: 0.2
 
+# --- Live sources (docs/sources.md). All are off until switched on here. ---
+
+# Your e-mail address or user page, sent in the User-Agent. Wikimedia requires it.
+contact: null
+
+commons:
+  category: null # list this category of Wikimedia Commons as illustrations
+  depth: 20 # levels of subcategories to enter
+  width: 960 # of thumbnails: 250, 330, 500, 960, 1280, 1920 or 3840
+  api: https://commons.wikimedia.org/w/api.php
+
+# Used where `taxonomy.backbone` is not given.
+gbif:
+  use: null # dump: download the backbone; api: ask about each name
+  release: "2023-08-28" # of the dump: a folder under `dumps`, or current
+  dumps: https://hosted-datasets.gbif.org/datasets/backbone
+  # For the API: the backbone. The Catalogue of Life is 7ddf754f-d193-4cc9-b351-99906754a03b.
+  checklist: d7dddbf4-2cf0-4f39-9b2a-bb099caae36c
+  api: https://api.gbif.org/v2
+
+# Photographs of each illustrated species, in addition to `photographs.path`.
+inaturalist:
+  use: false
+  per_species: 3 # at most 20
+  licences: [cc0, cc-by, cc-by-sa] # also cc-by-nd, cc-by-nc, cc-by-nc-sa, cc-by-nc-nd
+  api: https://api.inaturalist.org/v1
+
+# The paper's photographs. For non-commercial research only.
+inaturalist2018:
+  use: false
+  path: null # the unpacked folder or train_val2018.tar.gz; without it, 120 GB are streamed
+  per_species: 20
+  url: https://ml-inat-competition-datasets.s3.amazonaws.com/2018
+  md5:
+    train2018.json.tar.gz: bfa29d89d629cbf04d826a720c0a68b0
+    val2018.json.tar.gz: f2ed8bfe3e9901cdefceb4e53cd3775d
+
+# Text from the Biodiversity Heritage Library, where neither `text.vectors` nor `text.folder` is given.
+bhl:
+  use: false
+  pages_per_species: 10
+  languages: [ENG] # MARC codes
+  url: https://bhl-open-data.s3.amazonaws.com
+  page_prefix: "ocr/item-{item:06d}/item-{item:06d}-{page:08d}-" # how a page's key starts
+
+http:
+  timeout: 60 # seconds of silence
+  attempts: 6 # for each request that fails in passing
+  backoff: 2 # seconds before the second attempt; it doubles, up to 60
+  longest_wait: 900 # a longer Retry-After, in seconds, stops the stage
+  failure_share: 0.05 # a stage stops when more of its files fail, and more than five
+  largest_mb: 500 # for one image or reply
+  connections: 4 # to a host with no limit of its own
+  limits: {} # by host: {example.org: {connections: 2, per_minute: 60, per_day: 5000, megabits: 10}}
+
+# Fetch again what was fetched before a moment in the past, such as "2026-05-01 14:30".
+refresh:
+  commons: null # the listing
+  gbif: null
+  inaturalist: null # the lists of photographs
+  inaturalist2018: null
+  bhl: null
+  images: null # plates and photographs that have a `url`
+  weights: null # checkpoints that have an address
+
 # --- Encoders and models ----------------------------------------------------------------------
 
 # Only encoders that a model names are run. Each takes:
@@ -103,8 +168,8 @@ training:
 # A prototypical model also takes `fusion` (fused or concatenated), `hierarchical_loss` and
 # `training`. A tree takes:
 #   shrinkage        of the within-family covariance towards the identity (0.6)
-#   style_weight     how much more to discount the ways in which books differ (0)
 #   variances        of each rank around its parent, phylum to species (0.6 each)
+#   align_photographs  map photographs towards plates, by the species that have both (true)
 #   stacking         weigh the evidence out of fold; false scores by one cosine (true)
 #   coarse_labels    learn from plates named only to a genus or above (true)
 models:
@@ -125,7 +190,8 @@ models:
   tree_inception: {method: tree, encoder: inception, sources: [hierarchy], stacking: false}
   tree_dinov2: {method: tree, encoder: dinov2, sources: [hierarchy], stacking: false}
   tree_stacked: {method: tree, encoder: dinov2, sources: [hierarchy]}
-  tree_photographs: {method: tree, encoder: dinov2, sources: [hierarchy, photographs]}
+  tree_photographs: {method: tree, encoder: dinov2, sources: [hierarchy, photographs], align_photographs: false}
+  tree_aligned: {method: tree, encoder: dinov2, sources: [hierarchy, photographs]}
 
 study:
   # Models that, like `paper` and `best`, get every split, held-out seen plates and safe answers.

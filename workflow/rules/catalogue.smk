@@ -1,31 +1,5 @@
 # In: the user's tables and folders. Out: each image's row, its file on disk, and its crops.
 
-from zice.config.data import Collection
-
-
-def collection(kind):
-    given = getattr(CONFIG, kind)
-    path = given.path if kind == "verification" else or_demo(given.path, f"{kind}.csv")
-    return Collection(path=path, root=given.root)
-
-
-def decisions(kind):
-    return CONFIG.illustrations.decisions if kind == "illustrations" else []
-
-
-def catalogued_files(wildcards):
-    """The user's tables, and every image on disk that they name."""
-    from zice.sources.catalogue import local_files
-
-    try:
-        return local_files(
-            getattr(CONFIG, wildcards.kind),
-            decisions(wildcards.kind),
-            wildcards.kind != "verification",
-        )
-    except ZiceError as error:
-        sys.exit(str(error))
-
 
 rule catalogue:
     """List the images with their names and credits."""

@@ -1,4 +1,4 @@
-"""In: images and matches. Out: the dataset's tables, with reprints folded and species split."""
+# In: images and matches. Out: the dataset's tables, with reprints folded and species split.
 
 
 rule reprints:
@@ -49,9 +49,13 @@ rule split:
         mem_mb=1000,
         runtime=10,
     params:
-        **stage("split", dict(settings=CONFIG.split, follow_synonyms=CONFIG.taxonomy.follow_synonyms, verification_source=CONFIG.verification.source)),
+        **stage(
+            "split",
+            dict(
+                settings=CONFIG.split,
+                follow_synonyms=CONFIG.taxonomy.follow_synonyms,
+                verification_source=CONFIG.verification.source,
+            ),
+        ),
     shell:
         STAGE
-
-
-TABLES = {name: f"{DATASET}/{name}.parquet" for name in ("illustrations", "classes", "splits")}

@@ -1,6 +1,4 @@
-"""Out: the demo's synthetic inputs, which then take the path of any collection."""
-
-DEMO = OUT / "inputs"
+# Out: the demo's synthetic inputs, which then take the path of any collection.
 
 
 rule demo:
@@ -22,12 +20,3 @@ rule demo:
         **stage("demo"),
     shell:
         STAGE
-
-
-def demo_inputs():
-    return {"_demo": DEMO} if CONFIG.is_demo else {}
-
-
-def or_demo(path, name):
-    """The user's file, or else the demo's."""
-    return path or (DEMO / name if CONFIG.is_demo else None)

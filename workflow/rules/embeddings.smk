@@ -1,5 +1,6 @@
 # In: the classes, and text or photographs of them. Out: one embedding for each source.
 
+
 # The user's own vectors or text come before BHL's.
 BHL = {"_bhl": rules.bhl.output.folder} if CONFIG.bhl.use and not CONFIG.text.folder else {}
 TEXT = str(BHL["_bhl"]) if BHL else or_demo(CONFIG.text.folder, "text")
@@ -129,8 +130,3 @@ rule names:
         **stage("names"),
     shell:
         STAGE
-
-
-def embedding_file(source, encoder):
-    names = {"hierarchy": "hierarchy.parquet", "text": "text.npy"}
-    return f"{DATASET}/embeddings/" + names.get(source, f"{source}-{encoder}.npy")

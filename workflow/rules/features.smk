@@ -1,18 +1,5 @@
 # In: the images in use. Out: their features, from the cache where it has them.
 
-FEATURES = f"{DATASET}/features/{{encoder}}/{{kind}}.npy"
-
-
-def encoder_model(wildcards):
-    """A folder or checkpoint, relative to `data`, or else an address or a name on Hugging Face."""
-    model = CONFIG.encoders[wildcards.encoder].model
-    path = CONFIG.data / Path(model).expanduser()
-    return path if path.exists() else model
-
-
-def encoding(wildcards):
-    return dict(kind=wildcards.kind, settings=CONFIG.encoders[wildcards.encoder], cache=CACHE)
-
 
 rule weights:
     """Fetch an encoder's weights; on a cluster, on the head node."""
@@ -59,6 +46,7 @@ rule features_shard:
     resources:
         mem_mb=4000,
         runtime=240,
+        **GPU,
     params:
         **stage("features", lambda w: encoding(w) | dict(shard=w.shard, shards=CONFIG.shards)),
     shell:
@@ -89,6 +77,7 @@ rule features:
     resources:
         mem_mb=4000,
         runtime=480,
+        **(GPU if CONFIG.shards == 1 else {}),
     params:
         **stage("features", encoding),
     shell:

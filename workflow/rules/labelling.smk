@@ -1,16 +1,19 @@
-"""In: the dataset, and a folder of scans. Out: the model, labels, a review page, Darwin Core."""
+# In: the dataset, and a folder of scans. Out: the model, labels, a review page, Darwin Core.
+
 
 BEST = CONFIG.models["best"]
+
+
 LABELLING = CONFIG.labelling
 
 
 rule model:
     """Refit `best` on all labelled plates, and save it for labelling."""
     input:
+        **material("best"),
         weights=f"{OUT}/encoders/{BEST.encoder}",
         backbone=rules.backbone.output.backbone,
         images=expand(rules.crop.output.images, kind=KINDS[:2]),
-        **material("best"),
     output:
         model=directory(f"{OUT}/model"),
     log:
@@ -24,7 +27,16 @@ rule model:
         mem_mb=4000,
         runtime=240,
     params:
-        **stage("model", dict(settings=BEST, encoder=CONFIG.encoders[BEST.encoder], reliability=LABELLING.reliability, synthetic=CONFIG.is_demo, cache=CACHE)),
+        **stage(
+            "model",
+            dict(
+                settings=BEST,
+                encoder=CONFIG.encoders[BEST.encoder],
+                reliability=LABELLING.reliability,
+                synthetic=CONFIG.is_demo,
+                cache=CACHE,
+            ),
+        ),
     shell:
         STAGE
 
@@ -70,11 +82,15 @@ if LABELLING.scans:
         resources:
             mem_mb=3000,
             runtime=480,
+            **GPU,
         params:
-            **stage("label", LABELLING.model_dump() | dict(scans=[LABELLING.scans], cache=CACHE), watch=[LABELLING.scans, LABELLING.candidates]),
+            **stage(
+                "label",
+                LABELLING.model_dump() | dict(scans=[LABELLING.scans], cache=CACHE),
+                watch=[LABELLING.scans, LABELLING.candidates],
+            ),
         shell:
             STAGE
-
 
     rule export:
         """Export the safe answers as Darwin Core."""

@@ -1,57 +1,5 @@
 # In: addresses of live services. Out: listings of plates and photographs, and pages of text.
 
-from zice.config.live import Network
-from zice.sources.failures import read_ledger
-
-# Read once: what a job writes there must put its rule out of date in the next run, not this one.
-RETRIES = {path.stem: read_ledger(path).retries for path in (OUT / "failures").glob("*.json")}
-WANTED = {
-    "matches": f"{OUT}/taxonomy/illustrations.parquet",
-    "backbone": f"{OUT}/taxonomy/backbone.parquet",
-}
-
-
-def fetching(name, source, arguments=None, watch=None):
-    """Like `stage`, for a stage that also takes `network`.
-
-    The rule reruns when `refresh.SOURCE` changes, or its last run left something to ask for again.
-    Snakemake does not track `files`, so a new contact, timeout or limit recomputes nothing.
-    """
-    params = stage(name, arguments, watch=watch)
-    refresh = getattr(CONFIG.refresh, source)
-
-    def job(wildcards):
-        return "-".join([name, *wildcards])
-
-    def files(wildcards, input, output):
-        failures = OUT / "failures" / f"{job(wildcards)}.json"
-        network = Network(
-            cache=CACHE,
-            contact=CONFIG.contact,
-            http=CONFIG.http,
-            refresh=refresh,
-            failures=failures,
-        )
-        return [params["files"](wildcards, input, output), to_json({"network": network}).decode()]
-
-    return params | {"files": files, "asked": lambda w: f"{refresh} {RETRIES.get(job(w), 0)}"}
-
-
-def for_wanted(name):
-    settings = getattr(CONFIG, name)
-    return fetching(
-        name, name, dict(settings=settings, follow_synonyms=CONFIG.taxonomy.follow_synonyms)
-    )
-
-
-def listings(wildcards):
-    sources = {
-        "commons": wildcards.kind == "illustrations" and CONFIG.lists_illustrations,
-        "inaturalist": wildcards.kind == "photographs" and CONFIG.inaturalist.use,
-        "inaturalist2018": wildcards.kind == "photographs" and CONFIG.inaturalist2018.use,
-    }
-    return [f"{OUT}/listings/{name}.parquet" for name, on in sources.items() if on]
-
 
 rule commons:
     """List the plates in a category of Wikimedia Commons."""

@@ -1,22 +1,17 @@
-"""In: the dataset and the study's results. Out: the datasheet and the report."""
+# In: the dataset and the study's results. Out: the datasheet and the report.
+
 
 TSNE = dict(perplexity=CONFIG.study.tsne_perplexity, iterations=CONFIG.study.tsne_iterations)
+
+
 PAPER_FEATURES = material("paper")["features"]
-
-
-def dataset_files():
-    """The tables, the text embedding, and all that the configured models learn from."""
-    files = {*rules.split.output, rules.text.output.embedding}
-    for inputs in map(material, CONFIG.active_models):
-        files |= {*inputs.pop("sources"), *inputs.values()}
-    return sorted(map(str, files))
 
 
 rule families:
     """Classify and map the plates of the largest families."""
     input:
-        features=PAPER_FEATURES,
         **TABLES,
+        features=PAPER_FEATURES,
     output:
         families=f"{OUT}/study/families.parquet",
     log:
@@ -38,9 +33,9 @@ rule families:
 rule shift:
     """Embed the verification set beside the prototypes."""
     input:
+        **TABLES,
         runs=expand(rules.train.output.runs, model=["paper", "best"]),
         verification=rules.split.output.verification,
-        **TABLES,
     output:
         prototype_map=f"{OUT}/study/prototype_map.parquet",
         shift=f"{OUT}/study/shift.parquet",
@@ -96,7 +91,11 @@ rule report:
         _images=expand(rules.crop.output, kind="illustrations"),
     output:
         report=report(f"{OUT}/report.html", category="Report"),
-        parts=report(directory(f"{OUT}/report"), patterns=["{name}.svg", "{name}.csv"], category="Tables and figures"),
+        parts=report(
+            directory(f"{OUT}/report"),
+            patterns=["{name}.svg", "{name}.csv"],
+            category="Tables and figures",
+        ),
     log:
         log_file("report"),
     benchmark:

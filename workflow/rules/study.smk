@@ -1,26 +1,4 @@
-"""In: the dataset. Out: each model's fits, its hits on every plate, and `metrics.parquet`."""
-
-
-def material(model):
-    """The files that a model learns from."""
-    settings = CONFIG.models[model]
-    files = TABLES | {
-        "features": FEATURES.format(encoder=settings.encoder, kind="illustrations"),
-        "sources": [embedding_file(source, settings.encoder) for source in settings.sources],
-    }
-    if settings.method == "tree" and "photographs" in settings.sources:
-        files["photographs"] = f"{DATASET}/photographs.parquet"
-        files["photograph_features"] = FEATURES.format(encoder=settings.encoder, kind="photographs")
-    return files
-
-
-def training_inputs(wildcards):
-    settings, files = CONFIG.models[wildcards.model], material(wildcards.model)
-    if CONFIG.plan(wildcards.model).in_depth and CONFIG.verification.path:
-        files["verification_features"] = FEATURES.format(encoder=settings.encoder, kind="verification")
-    if settings.method == "prototypical" and settings.training.tuned:
-        files["tuning"] = f"{OUT}/tuning.parquet"
-    return files
+# In: the dataset. Out: each model's fits, its hits on every plate, and `metrics.parquet`.
 
 
 rule tune:
@@ -40,7 +18,16 @@ rule tune:
         mem_mb=4000,
         runtime=1440,
     params:
-        **stage("tune", dict(settings=CONFIG.models["paper"].model_dump(exclude={"training": {"tuned", "seeds"}}), split_seed=CONFIG.split.seeds[0], trials=CONFIG.study.tuning_trials)),
+        **stage(
+            "tune",
+            dict(
+                settings=CONFIG.models["paper"].model_dump(
+                    exclude={"training": {"tuned", "seeds"}}
+                ),
+                split_seed=CONFIG.split.seeds[0],
+                trials=CONFIG.study.tuning_trials,
+            ),
+        ),
     shell:
         STAGE
 
@@ -62,7 +49,11 @@ rule train:
         mem_mb=3000,
         runtime=480,
     params:
-        **stage("train", lambda w: dict(settings=CONFIG.models[w.model], plan=CONFIG.plan(w.model)), code=lambda w: [CONFIG.models[w.model].module]),
+        **stage(
+            "train",
+            lambda w: dict(settings=CONFIG.models[w.model], plan=CONFIG.plan(w.model)),
+            code=lambda w: [CONFIG.models[w.model].module],
+        ),
     shell:
         STAGE
 
@@ -70,9 +61,9 @@ rule train:
 rule evaluate:
     """Score one model's runs."""
     input:
+        **TABLES,
         runs=rules.train.output.runs,
         verification=f"{DATASET}/verification.parquet",
-        **TABLES,
     output:
         predictions=f"{OUT}/scores/{{model}}/predictions.parquet",
         metrics=f"{OUT}/scores/{{model}}/metrics.parquet",
@@ -87,7 +78,12 @@ rule evaluate:
         mem_mb=1500,
         runtime=60,
     params:
-        **stage("evaluate", lambda w: dict(model=w.model, plan=CONFIG.plan(w.model), reliability=CONFIG.labelling.reliability)),
+        **stage(
+            "evaluate",
+            lambda w: dict(
+                model=w.model, plan=CONFIG.plan(w.model), reliability=CONFIG.labelling.reliability
+            ),
+        ),
     shell:
         STAGE
 

@@ -1,4 +1,4 @@
-"""A name for each stage whose rule has wildcards; the other rules are targets as they are."""
+# A name for each stage whose rule has wildcards; the other rules are targets as they are.
 
 import atexit
 import time
@@ -41,7 +41,9 @@ onsuccess:
     if (OUT / "report.html").exists():
         lines = [f"The report is {OUT}/report.html"]
     if CONFIG.is_demo:
-        lines.append("The demo is synthetic. For real plates: zice run all --configfile workflow/configs/plates-online.yaml --config contact=YOUR_EMAIL")
+        lines.append(
+            "The demo is synthetic. For real plates: zice run all --configfile workflow/configs/plates-online.yaml --config contact=YOUR_EMAIL"
+        )
     say_last(lines)
 
 

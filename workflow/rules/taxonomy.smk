@@ -1,25 +1,7 @@
 # In: a backbone and the catalogue. Out: the backbone's index, and each name's outcome.
 
-# The user's own dump comes before either way to GBIF.
-GBIF = None if CONFIG.taxonomy.backbone else CONFIG.gbif.use
+
 NAMED = expand(rules.catalogue.output.catalogue, kind=["illustrations", "verification"])
-
-
-def backbone_params():
-    if GBIF == "dump":
-        return fetching("gbif_dump", "gbif", dict(settings=CONFIG.gbif))
-    if GBIF == "api":
-        names = dict(
-            photographs=CONFIG.photographs,
-            corrections=CONFIG.taxonomy.corrections,
-            inaturalist2018=CONFIG.inaturalist2018 if CONFIG.inaturalist2018.use else None,
-            text_folder=CONFIG.text.folder,
-            text_exclude=CONFIG.text.exclude,
-        )
-        files = [CONFIG.photographs.path, CONFIG.taxonomy.corrections, CONFIG.text.folder]
-        return fetching("gbif_api", "gbif", dict(settings=CONFIG.gbif, **names), watch=files)
-    dump = or_demo(CONFIG.taxonomy.backbone, "backbone.zip")
-    return stage("backbone", dict(dump=dump, cache=CACHE), watch=[CONFIG.taxonomy.backbone])
 
 
 rule backbone:

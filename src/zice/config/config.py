@@ -85,7 +85,7 @@ class Config(LiveSources, Benchmarks):
 
     def shareable(self) -> dict[str, Any]:
         """The settings that shape results, without those that are private or only about a machine."""
-        return self.model_dump(mode="json", exclude={"cache", "contact", "shards", "gpu"})
+        return self.model_dump(mode="json", exclude={"cache", "contact", "shards", "gpu", "http"})
 
     def plan(self, model: str) -> Plan:
         in_depth = model in {"paper", "best", *self.study.in_depth}

@@ -57,8 +57,8 @@ class Prototypical(Method):
 class Tree(Method):
     method: Literal["tree"] = "tree"
     shrinkage: Share = Field(default=0.6, gt=0)
-    style_weight: NonNegativeFloat = 0
     variances: list[PositiveFloat] = Field(default=[0.6] * 6, min_length=6, max_length=6)
+    align_photographs: bool = True
     stacking: bool = True
     coarse_labels: bool = True
 
@@ -88,5 +88,6 @@ DEFAULT_MODELS = {
     "tree_inception": _tree("hierarchy", encoder="inception", stacking=False),
     "tree_dinov2": _tree("hierarchy", stacking=False),
     "tree_stacked": _tree("hierarchy"),
-    "tree_photographs": _tree("hierarchy", "photographs"),
+    "tree_photographs": _tree("hierarchy", "photographs", align_photographs=False),
+    "tree_aligned": _tree("hierarchy", "photographs"),
 }

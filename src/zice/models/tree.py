@@ -49,7 +49,6 @@ def terms_of(task: Task, settings: Tree, rows: Bools | slice = slice(None)) -> T
     """The evidence of some training plates, and of all that is not a training plate."""
     train = task.train
     plates = Evidence(train.features[rows], task.lineages[train.labels[rows]])
-    books = (np.zeros_like(train.labels) if train.books is None else train.books)[rows]
     photographs = task.photographs if "photographs" in settings.sources else None
     if not photographs or not len(photographs.features):
         photographs = Evidence(plates.features[:0], plates.lineages[:0])
@@ -63,7 +62,7 @@ def terms_of(task: Task, settings: Tree, rows: Bools | slice = slice(None)) -> T
         for name, vectors in task.sources.items()
         if name not in {"hierarchy", "photographs"} and vectors.shape[1]
     ]
-    return gather_terms(plates, books, photographs, task.lineages, descriptions, settings)
+    return gather_terms(plates, photographs, task.lineages, descriptions, settings)
 
 
 def out_of_fold(task: Task, settings: Tree, folds: Ints) -> Iterator[tuple[Ints, Terms]]:

@@ -19,6 +19,8 @@ from zice.taxonomy.tree import GAP
 
 COSINE_SCALE = 10  # brings weights near 1, so that one penalty suits them all
 TEXT_PENALTY = 3.0
+ALIGNMENT_PENALTY = 1.0
+CARRIED_OVER = 0.6  # how much of a photograph holds for a plate, before anything is learnt
 
 
 @dataclass(frozen=True)
@@ -61,14 +63,13 @@ def embed(whiten: Whitening, features: Floats) -> Floats:
 
 def gather_terms(
     plates: Evidence,
-    books: Ints,
     photographs: Evidence,
     classes: Ints,
     descriptions: list[Floats],
     settings: Tree,
 ) -> Terms:
     """`descriptions` are further class vectors, such as those from text."""
-    matrix = whitening_matrix(plates, books, photographs, settings.shrinkage, settings.style_weight)
+    matrix = whitening_matrix(plates, photographs, settings.shrinkage)
     whiten = Whitening(centre_of(plates.features), matrix)
     drawn = whiten(plates.features)
     shot = Whitening(centre_of(photographs.features), matrix)(photographs.features)
@@ -81,6 +82,10 @@ def gather_terms(
     seen, photographed = from_plates.observed, from_photos.observed
     posteriors = [from_plates]
     if len(shot):
+        if settings.align_photographs:
+            paired = seen & photographed
+            shot = _as_drawn(shot, from_photos.means[paired], from_plates.means[paired])
+            from_photos = posterior(shot, photographs.lineages)
         both = posterior(
             np.vstack([drawn, shot]), np.vstack([plates.lineages, photographs.lineages])
         )
@@ -99,6 +104,14 @@ def gather_terms(
         offsets.append(np.square(expected).sum(axis=1) * ~seen)
     scaled = [COSINE_SCALE * part.astype(np.float32) for part in factors]
     return Terms(whiten, vectors, scaled, np.column_stack(offsets).astype("f4"), seen, photographed)
+
+
+def _as_drawn(shot: Floats, in_photographs: Floats, in_plates: Floats) -> Floats:
+    """Move photographs towards how they would be drawn, as species that have both show."""
+    start, end = unit_rows(in_photographs), unit_rows(in_plates)
+    gram = start.T @ start + ALIGNMENT_PENALTY * np.eye(start.shape[1], dtype=np.float32)
+    change = solve(gram, start.T @ (end - CARRIED_OVER * start), assume_a="pos")
+    return unit_rows(CARRIED_OVER * shot + shot @ change)
 
 
 def _described_look(

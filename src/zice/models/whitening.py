@@ -27,16 +27,12 @@ def centre_of(features: Floats) -> Floats:
     return unit_rows(features.astype(np.float32)).sum(axis=0) / max(len(features), 1)
 
 
-def whitening_matrix(
-    plates: Evidence, books: Ints, photographs: Evidence, shrinkage: float, style_weight: float
-) -> Floats:
+def whitening_matrix(plates: Evidence, photographs: Evidence, shrinkage: float) -> Floats:
     """The inverse root of the shrunken covariance within families.
 
-    Where books differ within a family, that is style; `style_weight` counts it again.
+    A family's plates come from several books, so this also discounts their styles.
     """
-    of_plates = _residuals(plates)
-    styles = _group_means(of_plates[: len(books)], books) * style_weight**0.5
-    residuals = np.vstack([of_plates, _residuals(photographs), styles])
+    residuals = np.vstack([_residuals(plates), _residuals(photographs)])
     covariance = residuals.T @ residuals
     identity = np.eye(len(covariance), dtype=np.float32)
     scale = np.trace(covariance) / len(covariance) or 1

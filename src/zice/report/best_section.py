@@ -19,6 +19,7 @@ INGREDIENTS = {
     "tree_dinov2": "+ DINOv2 on the whole plate",
     "tree_stacked": "+ weights fitted out of fold",
     "tree_photographs": "+ photographs",
+    "tree_aligned": "+ photographs aligned to plates",
     "best": "+ text: `best`",
 }
 MIXED = {

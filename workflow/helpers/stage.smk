@@ -1,4 +1,4 @@
-"""Settings, and how a rule calls its stage and knows when to rerun."""
+# Settings, and how a rule calls its stage and knows when to rerun.
 
 import json
 import shlex
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from zice.cli.locks import clear_stale_locks
+from zice.cli.recovery import clear_stale_locks, forget_lost_downloads
 from zice.code_digest import PACKAGE, code_digest
 from zice.config.loading import load_config, read_layer
 from zice.errors import ZiceError
@@ -24,6 +24,7 @@ OUT = CONFIG.results
 DATASET = OUT / "dataset"
 CACHE = CONFIG.cache_folder
 KINDS = ["illustrations", "photographs", "verification"]
+GPU = {"gpu": 1} if CONFIG.gpu else {}
 ENVIRONMENT = f"{workflow.basedir}/envs/zice.yaml"
 
 USES_CONDA = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
@@ -40,6 +41,10 @@ if workflow.is_main_process and not workflow.resource_settings.nodes:
 # With `rerun-incomplete` in the default profile, the run after a crash carries on by itself.
 if workflow.is_main_process:
     clear_stale_locks(Path(".snakemake"))
+    for kind in KINDS:
+        forget_lost_downloads(
+            OUT / f"files/{kind}.parquet", OUT / f"images/{kind}/images.parquet", CACHE
+        )
 
 
 wildcard_constraints:

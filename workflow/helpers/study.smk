@@ -1,0 +1,53 @@
+# Which files of the dataset each encoder, embedding and model needs.
+
+
+TABLES = {name: f"{DATASET}/{name}.parquet" for name in ("illustrations", "classes", "splits")}
+FEATURES = f"{DATASET}/features/{{encoder}}/{{kind}}.npy"
+
+
+def encoder_model(wildcards):
+    """A folder or checkpoint, relative to `data`, or else an address or a name on Hugging Face."""
+    model = CONFIG.encoders[wildcards.encoder].model
+    path = CONFIG.data / Path(model).expanduser()
+    return path if path.exists() else model
+
+
+def encoding(wildcards):
+    return dict(kind=wildcards.kind, settings=CONFIG.encoders[wildcards.encoder], cache=CACHE)
+
+
+def embedding_file(source, encoder):
+    names = {"hierarchy": "hierarchy.parquet", "text": "text.npy"}
+    return str(DATASET / "embeddings" / names.get(source, f"{source}-{encoder}.npy"))
+
+
+def material(model):
+    """The files that a model learns from."""
+    settings = CONFIG.models[model]
+    files = TABLES | {
+        "features": FEATURES.format(encoder=settings.encoder, kind="illustrations"),
+        "sources": [embedding_file(source, settings.encoder) for source in settings.sources],
+    }
+    if settings.method == "tree" and "photographs" in settings.sources:
+        files["photographs"] = f"{DATASET}/photographs.parquet"
+        files["photograph_features"] = FEATURES.format(encoder=settings.encoder, kind="photographs")
+    return files
+
+
+def training_inputs(wildcards):
+    settings, files = CONFIG.models[wildcards.model], material(wildcards.model)
+    if CONFIG.plan(wildcards.model).in_depth and CONFIG.verification.path:
+        files["verification_features"] = FEATURES.format(
+            encoder=settings.encoder, kind="verification"
+        )
+    if settings.method == "prototypical" and settings.training.tuned:
+        files["tuning"] = f"{OUT}/tuning.parquet"
+    return files
+
+
+def dataset_files():
+    """The tables, the text embedding, and all that the configured models learn from."""
+    files = {*rules.split.output, rules.text.output.embedding}
+    for inputs in map(material, CONFIG.active_models):
+        files |= {*inputs.pop("sources"), *inputs.values()}
+    return sorted(map(str, files))
