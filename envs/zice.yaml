@@ -11,6 +11,7 @@ dependencies:
       - gensim==4.4.0
       - huggingface_hub==2.9.0
       - Jinja2==3.1.6
+      - MarkupSafe==3.0.4
       - matplotlib==3.11.2
       - numpy==2.4.6
       - opencv-python-headless==5.1.0.95
@@ -38,3 +39,4 @@ dependencies:
       - torchvision==0.29.1
       - tqdm==4.70.2
       - transformers==5.27.1
+      - urllib3==2.8.1

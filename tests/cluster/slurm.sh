@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Start a private single-node Slurm in FOLDER, and stay until stopped: tests/cluster/slurm.sh FOLDER
+# Needs root, and Debian's slurmctld, slurmd, slurm-client and munge.
+# Clients find it with SLURM_CONF=FOLDER/slurm.conf.
+set -euo pipefail
+mkdir -p "$1"
+cd "$1"
+mkdir -p state spool
+free_port() { python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'; }
+
+cat >slurm.conf <<EOF
+ClusterName=zice
+SlurmctldHost=$(hostname -s)(127.0.0.1)
+SlurmctldPort=$(free_port)
+SlurmdPort=$(free_port)
+CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
+SlurmUser=root
+AuthInfo=socket=$PWD/munge.socket
+StateSaveLocation=$PWD/state
+SlurmdSpoolDir=$PWD/spool
+SlurmctldPidFile=$PWD/slurmctld.pid
+SlurmdPidFile=$PWD/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=batch_sched_delay=0
+SlurmdParameters=config_overrides
+MinJobAge=3600
+NodeName=$(hostname -s) NodeAddr=127.0.0.1 CPUs=16 RealMemory=64000
+PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
+EOF
+export SLURM_CONF=$PWD/slurm.conf
+
+trap 'kill $(jobs -p)' EXIT
+mungekey --create --force --keyfile munge.key
+munged --foreground --force --key-file "$PWD/munge.key" --socket "$PWD/munge.socket" \
+    --pid-file "$PWD/munge.pid" --seed-file "$PWD/munge.seed" &
+until [ -S munge.socket ]; do sleep 0.1; done
+slurmctld -D &
+slurmd -D &
+wait

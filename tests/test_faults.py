@@ -1,0 +1,114 @@
+"""Whatever interrupts a run, the next one ends with the right result."""
+
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+
+import pandas as pd
+import pytest
+from workflows import newly_embedded, planned_jobs, snakemake, snakemake_command
+
+from zice.cache import file_digests
+from zice.cli.recovery import forget_lost_downloads
+
+FEATURES = "results/museum/dataset/features/inception/illustrations"
+
+
+def assert_same(folder, other, *tables):
+    for table in tables:
+        read = pd.read_csv if table.endswith(".csv") else pd.read_parquet
+        pd.testing.assert_frame_equal(
+            *(read(root / "results/museum" / table) for root in (folder, other))
+        )
+
+
+def start_afresh(folder):
+    for name in ("results", "cache", ".snakemake"):
+        shutil.rmtree(folder / name)
+
+
+def test_killed_once_in_every_stage(run_copy, finished_run):
+    start_afresh(run_copy)
+    logs, chance, killed = run_copy / "results/museum/logs", random.Random(0), set()
+    while True:
+        run = subprocess.Popen(
+            snakemake_command(run_copy, "all", "--quiet=all"), start_new_session=True
+        )
+        started = set()
+        while run.poll() is None and not started:
+            time.sleep(0.02)
+            started = {log.stem.split("-")[0] for log in logs.glob("*.log")} - killed
+        if not started:
+            break
+        killed |= started
+        time.sleep(chance.uniform(0, 0.8))
+        os.killpg(run.pid, signal.SIGKILL)
+        run.wait()
+    assert run.returncode == 0 and {"crop", "features", "train", "model", "report"} <= killed
+    assert_same(
+        run_copy,
+        finished_run,
+        "dataset/illustrations.parquet",
+        "metrics.parquet",
+        "labels/labels.csv",
+    )
+    assert planned_jobs(run_copy, "all") == set()
+
+
+def test_a_full_disk_is_named_and_finished_work_is_kept(run_copy, finished_run):
+    features = run_copy / "cache/features"
+    # Room for the first of the two files in which these features are cached.
+    size = max(part.stat().st_size for part in features.rglob("part-*")) + 8192
+    if os.system(f"mount -t tmpfs -o size={size} tmpfs {features} 2>/dev/null"):
+        pytest.skip("needs the right to mount a small file system")
+    try:
+        output = snakemake(run_copy, f"{FEATURES}.npy", "--force", check=False).stdout
+        assert "No space left on device" in "\n".join(output.splitlines()[-3:])
+        subprocess.run(["mount", "-o", "remount,size=64m", features], check=True)
+        snakemake(run_copy, f"{FEATURES}.npy")
+    finally:
+        subprocess.run(["umount", features], check=True)
+    assert (
+        newly_embedded(run_copy)
+        == pd.read_parquet(run_copy / f"{FEATURES}.parquet")["digest"].nunique() - 128
+    )
+    assert (run_copy / f"{FEATURES}.npy").read_bytes() == (
+        finished_run / f"{FEATURES}.npy"
+    ).read_bytes()
+
+
+def test_two_runs_on_one_damaged_cache(run_copy, finished_run, tmp_path):
+    for file in (run_copy / "cache").rglob("*.parquet"):
+        file.write_bytes(file.read_bytes()[:-9])
+    shutil.rmtree(run_copy / "results")
+    other = shutil.copytree(run_copy, tmp_path / "other", ignore=shutil.ignore_patterns("cache"))
+    (other / "cache").symlink_to(run_copy / "cache")
+    runs = [
+        subprocess.Popen(snakemake_command(folder, f"{FEATURES}.npy", cores=1))
+        for folder in (run_copy, other)
+    ]
+    assert [run.wait() for run in runs] == [0, 0]
+    for folder in (run_copy, other):
+        assert (folder / f"{FEATURES}.npy").read_bytes() == (
+            finished_run / f"{FEATURES}.npy"
+        ).read_bytes()
+
+
+def test_a_damaged_download_is_forgotten(tmp_path):
+    (tmp_path / "downloads").mkdir()
+    paths = [tmp_path / "downloads/good", tmp_path / "downloads/bad", tmp_path / "own.jpg"]
+    for path in paths:
+        path.write_text("image")
+    files, images = tmp_path / "files.parquet", tmp_path / "images.parquet"
+    pd.DataFrame({"path": map(str, paths), "digest": file_digests(paths, tmp_path)}).to_parquet(
+        images
+    )
+    paths[2].write_text("edited by its owner")
+    forget_lost_downloads(files, images, tmp_path)
+    assert images.exists()
+    paths[1].write_text("damaged")
+    forget_lost_downloads(files, images, tmp_path)
+    assert [path.exists() for path in (*paths, images)] == [True, False, True, False]
