@@ -12,7 +12,9 @@ from PIL import Image
 import zice
 from zice.cli.main import main
 from zice.labelling.labeller import LABEL_COLUMNS
+from zice.sources.decoys import draw_decoy
 from zice.sources.demo import demo_lineages
+from zice.sources.demo_drawing import Traits, draw_animal, seeded
 from zice.taxonomy.ranks import LEVELS
 
 
@@ -58,13 +60,14 @@ def test_a_scan_is_labelled_the_same_alone(model, scans):
     )
 
 
-def test_safe_answers_are_mostly_right(model, scans):
-    answers = (
-        zice.label(scans, model).query("position == 1").reset_index().dropna(subset="safe_rank")
-    )
-    truths = [dict(zip(LEVELS, lineage, strict=True)) for lineage in demo_lineages()[::20]]
+def test_safe_answers_are_about_as_reliable_as_asked(model, tmp_path):
+    truths = [dict(zip(LEVELS, lineage, strict=True)) for lineage in demo_lineages()]
+    for number, lineage in enumerate(demo_lineages()):
+        drawn = draw_animal(Traits.of(lineage), (255, 255, 255), seeded("new", number))
+        drawn.save(tmp_path / f"{number:03}.jpg")
+    answers = zice.label(tmp_path, model, top=1, reliability=0.8).dropna(subset="safe_rank")
     right = [truths[row.Index][row.safe_rank] == row.safe_taxon for row in answers.itertuples()]
-    assert len(right) >= 3 and sum(right) >= len(right) / 2
+    assert len(right) > 25 and sum(right) > 0.7 * len(right)
 
 
 def test_a_checklist_with_authors_and_synonyms(model, scans, caplog):
@@ -95,7 +98,7 @@ def test_within_opens_the_backbone_and_forces_no_answer(model, scans):
     ("options", "cause"),
     [
         (["--within", "Insceta"], "did you mean Insecta?"),
-        (["--model", "."], "not a model folder"),
+        (["--model", "absent"], "not a model folder"),
         (["--output", "scan0.png"], "must be a .csv file"),
         (["--review", "."], "holds other files"),
         (["--reliability", "90"], "between 0 and 1"),
@@ -155,3 +158,10 @@ def test_darwin_core_marks_the_machine_and_keeps_the_history(finished_run, model
         True
     ] * (len(answered) - 1) + [False]
     assert len(history) == len(answered) + 1
+
+
+def test_a_plant_or_a_page_of_text_gets_no_safe_answer(model, tmp_path):
+    for number in (800, 801, 802):  # none of those that the model holds
+        draw_decoy(number).save(tmp_path / f"{number}.png")
+    table = zice.label(tmp_path, model, reliability=0.5)
+    assert table["species"].notna().all() and table["safe_taxon"].isna().all()

@@ -107,6 +107,11 @@ def test_corrections_override_any_match(tmp_path, backbone):
     assert species == ["Corvus corax", "Corvus corax", "Corvus corone", ""]
 
 
+def test_a_table_without_corrections_changes_nothing(tmp_path, backbone):
+    outcomes = correct(tmp_path, backbone, "name,correction\nCorvus niger,\n")["outcome"]
+    assert outcomes.tolist() == ["ambiguous", "accepted", "accepted", "accepted"]
+
+
 def test_a_misspelt_correction_is_an_error(tmp_path, backbone):
     with pytest.raises(ZiceError, match=r"Corvus corix.*did you mean Corvus corax"):
         correct(tmp_path, backbone, "name,correction\nCorvus niger,Corvus corix\n")

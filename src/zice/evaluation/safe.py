@@ -13,7 +13,15 @@ from zice.taxonomy.tree import GAP
 
 NO_ANSWER = -1
 LEAST_ANSWERS = 10
+MOST_RISK = 3  # times the allowed error, for any one answer: at 90%, none is below 70%
 NEVER = 2.0  # a threshold that no probability meets
+
+
+def taxon_mass(probabilities: Floats, codes: Ints) -> Floats:
+    """(images, taxa): the probabilities of the candidates, summed by their taxon at one level."""
+    named = np.flatnonzero(codes != GAP)
+    members = (np.ones(len(named), probabilities.dtype), (named, codes[named]))
+    return probabilities @ sparse.csr_array(members, (len(codes), max(codes.max() + 1, 1)))
 
 
 @dataclass(frozen=True)
@@ -30,12 +38,8 @@ class Guesses:
         probabilities = np.exp(scores - total)
         taxa, signs = [], []
         for codes in candidates.T:
-            named = np.flatnonzero(codes != GAP)
-            shape = (len(codes), max(codes.max() + 1, 1))
-            mass = probabilities @ sparse.csr_array(
-                (np.ones(len(named)), (named, codes[named])), shape
-            )
-            taxa.append(mass.argmax(axis=1) if len(named) else np.full(len(mass), GAP))
+            mass = taxon_mass(probabilities, codes)
+            taxa.append(np.where(codes.max() == GAP, GAP, mass.argmax(axis=1)))
             # The total score is low where no candidate fits, as when the species is missing.
             odds = logit(mass.max(axis=1).clip(1e-4, 1 - 1e-4))
             signs.append(np.column_stack([odds, total[:, 0], np.ones(len(odds))]))
@@ -88,6 +92,7 @@ class Calibration:
             counts = np.arange(1, len(order) + 1)
             # Both the calibrated and the counted share must hold: either alone is often lucky.
             holds = np.minimum(claimed.cumsum(), right.cumsum()) >= reliability * counts
+            holds &= claimed >= 1 - MOST_RISK * (1 - reliability)
             if (last := np.flatnonzero(holds & (counts >= LEAST_ANSWERS))).size:
                 thresholds[level] = claimed[last[-1]]
             waiting &= self.probabilities[:, level] < thresholds[level]

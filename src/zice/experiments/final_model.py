@@ -12,14 +12,15 @@ from zice.evaluation.safe import Calibration, Guesses
 from zice.experiments.tasks import Material
 from zice.models import tree
 from zice.models.base import Task, score_blocks
-from zice.models.final import FinalModel
+from zice.models.final import FinalModel, familiarity
 from zice.models.tree_terms import embed
 from zice.taxonomy.ranks import LEVELS, LINEAGE
 
-UNFAMILIAR_SHARE = 0.02  # of real plates, so many may go without an answer for looking strange
+MOST_QUERIES = 2000  # of each fold; more would not calibrate better
+UNFAMILIAR_SHARE = 0.03  # of real plates, so many may go without an answer for looking strange
 
 
-def fit_final_model(material: Material, settings: Tree) -> FinalModel:
+def fit_final_model(material: Material, settings: Tree, decoys: Floats) -> FinalModel:
     plates, taxa = material.dataset.plates, _taxa(material)
     task = _task_over(taxa, material)
     folds = _folds(task)
@@ -27,16 +28,17 @@ def fit_final_model(material: Material, settings: Tree) -> FinalModel:
     exemplars = unit_rows(material.features.of(plates))
     of_named = exemplars[plates["label"] >= 0]
 
-    guesses, truths, familiarity, unknown = [], [], [], []
+    random = np.random.default_rng(0)
+    guesses, truths, familiar, unknown = [], [], [], []
     for rows, terms in tree.out_of_fold(task, settings, folds):
+        others, rows = np.delete(of_named, rows, axis=0), random.permutation(rows)[:MOST_QUERIES]
         # As with new scans, the candidates are the known species, and the true one may be missing.
         known = terms.seen | terms.photographed
         queries = embed(terms.whiten, task.train.features[rows])
         blocks = score_blocks(queries, terms.prototypes(weights)[known])
         guesses += [Guesses.of(scores, task.lineages[known]) for _, scores in blocks]
         truths.append(task.lineages[task.train.labels[rows]])
-        nearness = score_blocks(of_named[rows], np.delete(of_named, rows, axis=0))
-        familiarity += [scores.max(axis=1) for _, scores in nearness]
+        familiar.append(familiarity(of_named[rows], others, decoys))
         unknown.append((taxa["species"].notna() & ~known).sum())
 
     terms = tree.terms_of(task, settings)
@@ -47,7 +49,9 @@ def fit_final_model(material: Material, settings: Tree) -> FinalModel:
         terms.whiten,
         Calibration.fit(Guesses.join(guesses), np.vstack(truths)),
         np.vstack([exemplars, photographs]).astype(np.float16),
-        float(np.quantile(np.concatenate(familiarity), UNFAMILIAR_SHARE)),
+        len(plates),
+        decoys,
+        float(np.quantile(np.concatenate(familiar), UNFAMILIAR_SHARE)),
         max(float(np.mean(unknown)), 1),
     )
 

@@ -18,6 +18,7 @@ from zice.images.reading import UnreadableImage, page_numbers, read_image
 from zice.images.views import is_blank
 from zice.labelling.candidates import choose_candidates
 from zice.labelling.model import SavedModel
+from zice.models.final import familiarity
 from zice.models.tree_terms import embed
 from zice.sources.scans import printable, walk
 from zice.taxonomy.ranks import LEVELS, LINEAGE
@@ -93,7 +94,7 @@ class Labeller:
         known = fitted.taxa["species"].notna().sum()
         self._lineages = lineage_codes(fitted.taxa)[:known]
         self._prototypes = fitted.prototypes.astype(np.float64).T
-        self._exemplars = fitted.exemplars.astype(np.float32).T
+        self._plates = fitted.exemplars[: fitted.plates].astype(np.float32)
 
         # Last, because importing torch takes seconds that a mistyped option should not cost.
         from zice.images.encoders import ImageEncoder
@@ -157,7 +158,7 @@ class Labeller:
             [(n, code) in self.candidates.covered for n, code in enumerate(row)]
             for row in guesses.taxa.tolist()
         ]
-        familiar = (features @ self._exemplars).max(axis=1) >= fitted.least_familiarity
+        familiar = familiarity(features, self._plates, fitted.decoys) >= fitted.least_familiarity
         levels = fitted.calibration.safe_levels(guesses, self.reliability)
         for number, (scan, level) in enumerate(zip(scans, levels, strict=True)):
             scan.features = features[number]

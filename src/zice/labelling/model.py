@@ -53,7 +53,7 @@ class SavedModel:
         fitted = self.fitted
         save_matrix(fitted.prototypes, fitted.taxa, self.folder / "prototypes.npy")
         save_matrix(fitted.exemplars, exemplars, self.folder / "exemplars.npy")
-        arrays = asdict(fitted.whiten) | asdict(fitted.calibration)
+        arrays = asdict(fitted.whiten) | asdict(fitted.calibration) | {"decoys": fitted.decoys}
         contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
         save_file(contiguous, self.folder / "parameters.safetensors")
         description = {
@@ -62,6 +62,7 @@ class SavedModel:
             "encoder": self.encoder.model_dump(),
             "reliability": self.reliability,
             "synthetic": self.synthetic,
+            "plates": fitted.plates,
             "least_familiarity": fitted.least_familiarity,
             "unknown_species": fitted.unknown_species,
         }
@@ -83,6 +84,8 @@ class SavedModel:
                 Whitening(arrays["centre"], arrays["matrix"]),
                 Calibration(arrays["weights"], arrays["probabilities"], arrays["right"] > 0),
                 np.load(folder / "exemplars.npy"),
+                about["plates"],
+                arrays["decoys"],
                 about["least_familiarity"],
                 about["unknown_species"],
             )

@@ -16,5 +16,12 @@ class FinalModel:
     whiten: Whitening
     calibration: Calibration
     exemplars: Floats  # (plates + photographs, d), of unit length
-    least_familiarity: float  # a scan less like any plate than this gets no safe answer
+    plates: int  # how many of the exemplars are plates
+    decoys: Floats  # (decoys, d), of unit length: images that show no animal
+    least_familiarity: float  # a scan below this gets no safe answer
     unknown_species: float  # how many unknown candidates the scores were calibrated with
+
+
+def familiarity(features: Floats, plates: Floats, decoys: Floats) -> Floats:
+    """How much more each image is like some plate than like any decoy. All have unit length."""
+    return (features @ plates.T).max(axis=1) - (features @ decoys.T).max(axis=1)

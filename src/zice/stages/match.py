@@ -19,6 +19,7 @@ def run(catalogue: Path, backbone: Path, corrections: Path | None, matches: Path
     found = _best_reading(match_names(readings, index).set_axis(readings.index))
     if corrections:
         found = apply_corrections(found, table["file"], read_corrections(corrections), index)
+    assert found.index.equals(table.index), "later stages pair rows by position"
     save_table(found, matches)
 
 

@@ -3,14 +3,18 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from zice.arrays import unit_rows
 from zice.config.encoders import Encoder
 from zice.config.models import Tree
 from zice.experiments.final_model import fit_final_model
 from zice.experiments.material import MaterialFiles
+from zice.images.encoders import ImageEncoder
 from zice.labelling.model import SavedModel
 from zice.labelling.thumbnails import thumbnails
+from zice.sources.decoys import DECOYS, draw_decoy
 from zice.taxonomy.ranks import LEVELS
 
 
@@ -35,5 +39,7 @@ def run(
 
     shutil.copytree(weights, model / "encoder", ignore=shutil.ignore_patterns(".*"))
     shutil.copyfile(backbone, model / "backbone.parquet")
-    fitted = fit_final_model(material, settings)
+    encoded = ImageEncoder(weights, encoder).map(lambda n: (draw_decoy(n), None), range(DECOYS))
+    decoys = unit_rows(np.array([found.features[0] for found, _ in encoded if found], np.float32))
+    fitted = fit_final_model(material, settings, decoys)
     SavedModel(model, encoder, reliability, synthetic, fitted).save(exemplars)

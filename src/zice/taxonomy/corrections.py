@@ -44,7 +44,7 @@ def apply_corrections(
         first = failed.fillna("").iloc[0]
         raise ZiceError(f"The correction `{first['name']}` is {first['outcome']}. {first['notes']}")
     corrected["notes"] = ("corrected to " + wanted).mask(excluded, "excluded by a correction")
-    corrected["name"] = matches["name"]
+    corrected["name"] = matches["name"][wanted.index]
     return pd.concat([matches.drop(wanted.index), corrected]).sort_index()
 
 
