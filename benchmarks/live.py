@@ -4,19 +4,20 @@ The real workflow runs against stand-ins for Commons and GBIF. No rate limit app
 so this is ZICE's own cost; on the internet the services' limits set the pace.
 """
 
-import argparse
 import io
 import random
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
 import pandas as pd
 import yaml
 
+from benchmarks.measure import Bench, Row
 from tests.loopback.server import Server
 from tests.loopback.services import TITLE, Commons
 from zice.config.loading import project_root
@@ -29,8 +30,8 @@ FILES_A_CATEGORY = 20
 TARGETS = [f"results/zice/{step}/illustrations.parquet" for step in ("files", "taxonomy")]
 
 
-def measure(files: int = FILES) -> pd.DataFrame:
-    """`step, seconds, peak_mb` for each job, then the whole run, and a rerun from the cache."""
+def rows(_: Bench, files: int = FILES) -> Iterator[Row]:
+    """The whole run, its largest job, and a rerun from the cache."""
     with tempfile.TemporaryDirectory() as scratch, Server() as server:
         folder = Path(scratch)
         server.answer = _services(files, folder, server.url)
@@ -40,13 +41,14 @@ def measure(files: int = FILES) -> pd.DataFrame:
 
         first, requests = _run(folder), len(server.log)
         timings = sorted((folder / "results/zice/timings").glob("*.tsv"))
-        rows = [(f.stem, *pd.read_csv(f, sep="\t").loc[0, ["s", "max_rss"]]) for f in timings]
+        peak = max(pd.read_csv(file, sep="\t")["max_rss"].max() for file in timings)
         again = _run(folder, "--forceall")
         fetched = pd.read_parquet(folder / TARGETS[0])["path"].count()
         if fetched != files or len(server.log) != requests:
             raise RuntimeError(f"{fetched} of {files} files arrived, or some were fetched twice")
-    rows += [("whole run", first, None), ("again, from the cache", again, None)]
-    return pd.DataFrame(rows, columns=["step", "seconds", "peak_mb"])
+    yield Row("live", first, None, "s")
+    yield Row("live:memory", peak, None, "MB")
+    yield Row("live-from-cache", again, None, "s")
 
 
 def _services(files: int, folder: Path, url: str):
@@ -80,9 +82,3 @@ def _run(folder: Path, *options: str) -> float:
     command += [f"--snakefile={root}/Snakefile", f"--directory={folder}"]
     subprocess.run([*command, f"--configfile={root}/workflow/configs/zice.yaml"], check=True)
     return time.perf_counter() - start
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=int, default=FILES)
-    print(measure(parser.parse_args().files).round(1).to_string(index=False, na_rep=""))

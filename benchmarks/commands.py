@@ -1,0 +1,36 @@
+"""The commands as users type them, start-up included. Needs a finished `make plates` or `make run`."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks.features import ours as encoder_alone
+from benchmarks.inputs import plates
+from benchmarks.measure import Bench, Row, compare, measure
+from zice.labelling.model import SavedModel
+
+
+def command(*arguments: object) -> Callable[[], object]:
+    zice = Path(sys.executable).with_name("zice")
+    return lambda: (
+        subprocess.run([zice, *map(str, arguments)], check=True, capture_output=True).returncode
+    )
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    yield from compare("help", measure(command, "--help"))
+    real = Path("results/plates/model").exists()
+    model = SavedModel.load(Path("results", "plates" if real else "demo", "model"))
+    config = ["--configfile=workflow/configs/plates.yaml", "--config", f"data={bench.data}"]
+    yield from compare("nothing-to-do", measure(command, "run", "--dry-run", *config * real))
+
+    label = ["label", "--model", model.folder, "--output", bench.scratch / "labels.csv"]
+    scans = plates(bench, 1000)
+    yield from compare("label-1", measure(command, *label, scans[0]))
+    yield from compare("label-100", measure(command, *label, *scans[:100]))
+    alone = measure(encoder_alone, model.weights, model.encoder, scans)
+    yield from compare("label-1000", measure(command, *label, *scans), alone)
+    yield from compare(
+        "label-1000-all-species", measure(command, *label, "--within=Animalia", *scans), alone
+    )

@@ -1,0 +1,160 @@
+"""The stages after feature extraction, on generated features at ZICE's size and ten times it."""
+
+import importlib
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.inputs import inherited, named, noisy, random_tree
+from benchmarks.measure import Bench, Row, compare, measure
+from zice.arrays import unit_rows
+from zice.artifacts import save_matrix, save_table
+from zice.config.data import Split
+from zice.config.loading import load_config
+from zice.config.study import Plan
+from zice.experiments.final_model import fit_final_model
+from zice.experiments.material import MaterialFiles
+from zice.sources.catalogue import as_catalogue
+
+WIDTHS = {"inception": (2048, 10), "dinov2": (768, 1)}  # and views
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    for times in (1, 10):
+        with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
+            for case, prepare, *arguments in _jobs(Path(folder), times):
+                yield from compare(f"scale-x{times}-{case}", measure(prepare, *arguments))
+
+
+def stage(name: str, arguments: dict[str, Any]) -> Callable[[], object]:
+    run = importlib.import_module(f"zice.stages.{name}").run
+    return lambda: run(**arguments)
+
+
+def final_model(files: dict[str, Any]) -> Callable[[], object]:
+    return lambda: len(
+        fit_final_model(
+            MaterialFiles(**files).load(), load_config().models["best"], np.eye(64, 768, dtype="f4")
+        ).taxa
+    )
+
+
+def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
+    """One split, and one fit of each model; the network trains for one epoch."""
+
+    def parquet(*names: str) -> dict[str, Path]:
+        return {name: folder / f"{name}.parquet" for name in names}
+
+    tables, models = (
+        parquet("illustrations", "classes", "splits"),
+        load_config({"training": {"max_epochs": 1}}).models,
+    )
+    others, codes = parquet("photographs", "verification"), random_tree(7973 * times)
+    settings = {"settings": Split(seeds=[0]), "follow_synonyms": True, "verification_source": None}
+    yield "split", stage, "split", _write_images(folder, codes, times) | settings | tables | others
+    yield (
+        "hierarchy",
+        stage,
+        "hierarchy",
+        {"classes": tables["classes"], "embedding": folder / "hierarchy.parquet"},
+    )
+    _write_features(folder, codes)
+
+    plan = Plan(split_seeds=[0], in_depth=False, each_source=False, verification_source=None)
+    paper = models["paper"].model_copy(
+        update={"training": models["paper"].training.model_copy(update={"seeds": 1})}
+    )
+    of_paper = tables | {
+        "features": folder / "inception.npy",
+        "sources": [folder / "hierarchy.parquet", folder / "photographs-inception.npy"],
+    }
+    of_best = tables | {
+        "features": folder / "dinov2.npy",
+        "sources": [folder / "text.npy"],
+        "photographs": others["photographs"],
+        "photograph_features": folder / "dinov2.npy",
+    }
+    for name, model, files in (("paper", paper, of_paper), ("best", models["best"], of_best)):
+        runs = {"plan": plan, "runs": folder / name}
+        yield f"train-{name}", stage, "train", files | runs | {"settings": model}
+        scoring = {
+            "model": name,
+            "reliability": 0.9,
+            **parquet("verification", "predictions", "metrics"),
+        }
+        yield f"evaluate-{name}", stage, "evaluate", tables | runs | scoring
+    yield "model", final_model, of_best
+    yield (
+        "mislabels",
+        stage,
+        "mislabels",
+        of_best | {"settings": models["best"], "mislabelled": folder / "m.csv"},
+    )
+    tsne = tables | {"perplexity": 30, "iterations": 1000}
+    yield (
+        "families",
+        stage,
+        "families",
+        tsne | parquet("families") | {"features": of_paper["features"]},
+    )
+    yield (
+        "shift",
+        stage,
+        "shift",
+        tsne
+        | parquet("verification", "prototype_map", "shift")
+        | {"runs": [folder / "paper"], "source": None},
+    )
+
+
+def _write_images(folder: Path, codes: np.ndarray, times: int) -> dict[str, Any]:
+    """What `split` reads: ZICE's counts of plates, and three photographs of 547 species, times `times`."""
+    order = np.random.default_rng(0).permutation(len(codes))
+    plates = np.concatenate([np.resize(order[: 2569 * times], 9098 * times), order[2569 * times :]])
+    files: dict[str, Any] = {
+        "catalogues": [],
+        "images": [],
+        "matches": [],
+        "engravings": folder / "engravings.parquet",
+    }
+    digests = []
+    for kind, labels in enumerate([plates, np.repeat(order[::14][: 547 * times], 3), plates[:0]]):
+        table = (
+            named(codes)
+            .iloc[labels]
+            .reset_index(drop=True)
+            .assign(outcome="accepted", english=None, name="")
+        )
+        digests.append(
+            pd.Series([f"{kind}-{n}-{label}" for n, label in enumerate(labels)], dtype="str")
+        )
+        images = pd.DataFrame({"digest": digests[-1], "path": None, "problem": None}, dtype="str")
+        for name, part in (
+            ("catalogues", as_catalogue(pd.DataFrame({"file": digests[-1]}))),
+            ("images", images),
+            ("matches", table),
+        ):
+            files[name].append(folder / f"{name}{kind}.parquet")
+            save_table(part, files[name][-1])
+    save_table(
+        pd.concat(digests).to_frame("digest").eval("engraving = digest"), files["engravings"]
+    )
+    return files
+
+
+def _write_features(folder: Path, codes: np.ndarray) -> None:
+    digests = pd.read_parquet(folder / "engravings.parquet")[["digest"]]
+    labels = digests["digest"].str.split("-").str[-1].astype(int)
+    classes = pd.read_parquet(folder / "classes.parquet")
+    rows = classes["species"].str.removeprefix("Species").astype(int)
+    for name, (width, views) in WIDTHS.items():
+        means = inherited(codes, width)
+        features = noisy(means[labels], 0).astype(np.float16).repeat(views, axis=0)
+        save_matrix(features, digests.loc[digests.index.repeat(views)], folder / f"{name}.npy")
+        photographed = unit_rows(means[rows]) * (classes[["photographs"]].to_numpy() > 0)
+        save_matrix(photographed, classes[["species"]], folder / f"photographs-{name}.npy")
+    save_matrix(unit_rows(inherited(codes, 300)[rows]), classes[["species"]], folder / "text.npy")
