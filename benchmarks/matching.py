@@ -109,8 +109,10 @@ def _block(block: int, random: np.random.Generator) -> pd.DataFrame:
         "taxonRank": "species",
         "nameAccordingTo": None,
         "namePublishedIn": (
-            "Proceedings of the Zoological Society of " + author + ", pages 12-34"
-        ).where(ids % 2 == 0),
+            ("Proceedings of the Zoological Society of " + author + ", pages 12-34").where(
+                ids % 2 == 0
+            )
+        ),
         "taxonomicStatus": np.where(is_synonym, "synonym", "accepted"),
         "nomenclaturalStatus": None,
         "taxonRemarks": None,

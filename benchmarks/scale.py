@@ -107,7 +107,10 @@ def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
         "shift",
         tsne
         | parquet("verification", "prototype_map", "shift")
-        | {"runs": [folder / "paper"], "source": None},
+        | {
+            "runs": [folder / "paper"],
+            "source": None,
+        },
     )
 
 

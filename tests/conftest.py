@@ -24,7 +24,7 @@ def shared_data():
 
 @pytest.fixture(scope="session")
 def finished_run(tmp_path_factory):
-    """A folder in which the whole workflow has run once, shared by all workers. Do not change it."""
+    """A folder in which the whole workflow has run. All workers share it: do not change it."""
     shared = tmp_path_factory.getbasetemp()
     folder = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "finished"
     with FileLock(folder.with_suffix(".lock")):

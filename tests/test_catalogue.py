@@ -47,7 +47,8 @@ def test_a_table_finds_its_files_and_keeps_credits(tmp_path):
     (tmp_path / "a").mkdir()
     (tmp_path / "a/mu\u0308ller.jpg").touch()
     (tmp_path / "t.csv").write_text(
-        "file,url,name,Credit,License\na\\müller.jpg,,Pica pica,Gould,CC0\nb.jpg,https://example.org/b,Pica pica,,\n"
+        "file,url,name,Credit,License\na\\müller.jpg,,Pica"
+        " pica,Gould,CC0\nb.jpg,https://example.org/b,Pica pica,,\n"
     )
     local, remote = read_collection(Collection(path=tmp_path / "t.csv")).to_dict("records")
     assert (local["path"], local["credit"], local["licence"]) == (

@@ -87,7 +87,10 @@ def test_a_random_open_clip_model_embeds_images_and_names(tmp_path):
     }
     pd.DataFrame([herring]).to_parquet(tmp_path / "classes.parquet")
     names.run(tmp_path / "classes.parquet", tmp_path, tmp_path / "names.npy")
-    caption = "a photo of Animalia Chordata Clupeiformes Clupeidae Clupea harengus with common name herring."
+    caption = (
+        "a photo of Animalia Chordata Clupeiformes Clupeidae Clupea harengus with common name"
+        " herring."
+    )
     assert (
         cosine(
             np.load(tmp_path / "names.npy"), model.encode_text(open_clip.tokenize(caption)).detach()

@@ -102,7 +102,10 @@ def correct(tmp_path, backbone, table):
 
 
 def test_corrections_override_any_match(tmp_path, backbone):
-    table = "file,name,correction\n,Corvus niger,Corvus maximus\nc,,Corvus corone\n,Clupea harengus,exclude\n"
+    table = (
+        "file,name,correction\n,Corvus niger,Corvus maximus\nc,,Corvus corone\n,Clupea"
+        " harengus,exclude\n"
+    )
     species = correct(tmp_path, backbone, table)["species"].fillna("").tolist()
     assert species == ["Corvus corax", "Corvus corax", "Corvus corone", ""]
 

@@ -12,7 +12,8 @@ from zice.config.config import Config
 from zice.config.loading import load_config, read_layer
 from zice.errors import ZiceError
 
-LAYERS = "cli stages report labelling experiments models evaluation embeddings images taxonomy sources".split()  # noqa: SIM905
+LAYERS = ["cli", "stages", "report", "labelling", "experiments", "models", "evaluation"]
+LAYERS += ["embeddings", "images", "taxonomy", "sources"]
 
 
 def test_config_yaml_shows_every_setting_at_its_default():

@@ -32,7 +32,7 @@ def judge(scores: Floats, truths: Ints, candidates: Ints) -> pd.DataFrame:
 
 
 def summarise(hits: pd.DataFrame) -> dict[str, float]:
-    """Percentages. `hierarchical` is the mean accuracy of the six levels (the paper's formula 4)."""
+    """Percentages. `hierarchical` is the mean accuracy of the six levels (formula 4)."""
     means = hits[HITS].mean() * 100
     means["hierarchical"] = means[[*LEVELS[:-1], "top1"]].mean()
     return means.dropna().to_dict()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -34,7 +35,7 @@ class Dataset:
         """Codes for the rows of each table that agree with each other's and with `lineages`."""
         codes = lineage_codes(pd.concat([t[list(LEVELS)] for t in (self.classes, *tables)]))
         ends = pd.Series([len(table) for table in (self.classes, *tables)]).cumsum()
-        return [codes[start:end] for start, end in zip(ends[:-1], ends[1:], strict=True)]
+        return [codes[start:end] for start, end in pairwise(ends)]
 
     def plates_of(self, run: Run) -> pd.DataFrame:
         """The plates with the run's `split`, and `usable` where a fit may learn from them."""

@@ -1,4 +1,4 @@
-"""Looks at the feature space: a supervised baseline, t-SNE maps, and the shift between collections."""
+"""The feature space: a supervised baseline, t-SNE maps, and the shift between collections."""
 
 import numpy as np
 import pandas as pd
@@ -40,7 +40,7 @@ def tsne(points: Floats, perplexity: float, iterations: int) -> Floats:
 
 
 def separation(own: Floats, other: Floats) -> float:
-    """The cross-validated AUROC, in %, of a linear classifier that tells two sets of plates apart."""
+    """The cross-validated AUROC, in %, of a linear classifier that tells two sets apart."""
     own, other = own[:MOST_PLATES], other[:MOST_PLATES]
     if (folds := min(5, len(own), len(other))) < 2:
         return float("nan")

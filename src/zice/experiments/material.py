@@ -29,7 +29,7 @@ class MaterialFiles(BaseModel):
         photographs, shot = pd.DataFrame(columns=LEVELS, dtype="str"), np.zeros((0, 0), np.float32)
         if self.photographs and self.photograph_features:
             photographs = pd.read_parquet(self.photographs)
-            shot = Features.load(self.photograph_features).of(photographs)  # type: ignore[assignment]
+            shot = Features.load(self.photograph_features).of(photographs)
         return Material(dataset, Features.load(self.features), sources, photographs, shot)
 
 

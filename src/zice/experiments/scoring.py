@@ -76,7 +76,7 @@ def safe_answers(
 def safe_lineages(guesses: Guesses, levels: Ints, candidates: Ints) -> Ints:
     """(images, levels): the lineage of each safe answer, and gaps below it."""
     given = np.full(guesses.taxa.shape, GAP)
-    for level in range(given.shape[1]):
+    for level in range(len(LEVELS)):
         taxa, members = np.unique(candidates[:, level], return_index=True)
         rows = levels == level
         found = members[np.searchsorted(taxa, guesses.taxa[rows, level])]
@@ -85,7 +85,7 @@ def safe_lineages(guesses: Guesses, levels: Ints, candidates: Ints) -> Ints:
 
 
 def _depth_metrics(given: Ints, truths: Ints) -> dict[str, float]:
-    metrics = {}
+    metrics: dict[str, float] = {}
     for level, rank in enumerate(LEVELS):
         judged, right = truths[:, level] != GAP, given[:, level] == truths[:, level]
         answered = judged & (given[:, level] != GAP)

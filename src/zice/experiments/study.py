@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from zice.arrays import Ints
 from zice.config.study import Plan
 from zice.evaluation.metrics import episode_accuracy, summarise
 from zice.experiments.dataset import Dataset
@@ -21,6 +22,7 @@ def judge_run(
     plates = dataset.plates_of(fit.run)
     test, validation = (plates[plates["split"] == split] for split in ("test", "validation"))
     unseen, everything = np.sort(test["label"]), slice(None)
+    cases: dict[str, tuple[pd.DataFrame, Ints | slice]]
     if fit.run.hold_out:
         return {}
     if source := fit.run.without_source:

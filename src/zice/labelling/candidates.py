@@ -37,7 +37,8 @@ class Candidates:
         """Rows of `table` and their probabilities, from one scan's scores for all prototypes."""
         scores = scores[self.prototypes] + self.priors
         probabilities = np.exp(scores - logsumexp(scores, b=self.sizes))
-        rows, shares = [], []
+        rows: list[int] = []
+        shares: list[float] = []
         for group in np.argsort(-scores, kind="stable")[:top]:
             count = min(self.sizes[group], top)
             rows += range(self.starts[group], self.starts[group] + count)

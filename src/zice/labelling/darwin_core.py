@@ -69,7 +69,8 @@ def _by_machine(scans: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
     table = taxa.set_axis(keys)[~keys.duplicated()].reindex(wanted).set_axis(scans.index)
     if table["kingdom"].isna().any():
         raise ZiceError(
-            f"The labels name taxa that {model.folder} does not know. Give the model that made them."
+            f"The labels name taxa that {model.folder} does not know. Give the model that made"
+            " them."
         )
     return table.assign(
         occurrenceID=scans["file"],

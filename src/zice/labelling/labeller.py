@@ -51,6 +51,22 @@ class Scan:
     safe_taxon: str | None = None
     safe_probability: float | None = None
 
+    def rows(self) -> Iterator[tuple[object, ...]]:
+        """`file, position, probability`, the candidate's row, `SAFE_COLUMNS` and `problem`."""
+        file, verdict = (
+            printable(self.location),
+            (
+                self.safe_rank,
+                self.safe_taxon,
+                self.safe_probability,
+                self.problem,
+            ),
+        )
+        if self.problem:
+            yield file, None, None, -1, *verdict
+        for position, entry in enumerate(zip(self.probabilities, self.shortlist, strict=True), 1):
+            yield file, position, *entry, *verdict
+
 
 def find_scans(given: PathLike | Iterable[PathLike], skip: Iterable[Path] = ()) -> list[str]:
     """The location of each page of each file, in folders too, less whatever is under `skip`."""
@@ -118,22 +134,8 @@ class Labeller:
             yield from (scan for _, scan in block)
 
     def table(self, scans: Iterable[Scan]) -> pd.DataFrame:
-        """One row of `LABEL_COLUMNS` for each candidate of each scan; one for a scan with a problem."""
-        rows = [
-            (
-                printable(scan.location),
-                *entry,
-                scan.safe_rank,
-                scan.safe_taxon,
-                scan.safe_probability,
-                scan.problem,
-            )
-            for scan in scans
-            for entry in list(
-                zip(range(1, self.top + 1), scan.probabilities, scan.shortlist, strict=False)
-            )
-            or [(None, None, -1)]
-        ]
+        """A row of `LABEL_COLUMNS` for each candidate of each scan, or one for its problem."""
+        rows = [row for scan in scans for row in scan.rows()]
         table = pd.DataFrame(
             rows, columns=["file", "position", "probability", "row", *SAFE_COLUMNS, "problem"]
         )

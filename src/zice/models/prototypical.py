@@ -110,7 +110,7 @@ def _optimiser(
 
 
 def _sampler(samples: Samples, ways: int, random: np.random.Generator) -> Callable[[int], Episodes]:
-    """Draws episodes of `ways` classes, or all if there are fewer, with one view of one image each."""
+    """Draws episodes of at most `ways` classes, with one view of one image for each."""
     order = np.argsort(samples.labels, kind="stable")
     classes, starts, sizes = np.unique(samples.labels[order], return_index=True, return_counts=True)
     views = samples.features if samples.views is None else samples.views

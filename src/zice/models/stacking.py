@@ -1,4 +1,4 @@
-"""Weigh terms so that the softmax of their sum is a calibrated probability (a conditional logit)."""
+"""Weigh terms so that the softmax of their sum is calibrated (a conditional logit)."""
 
 import numpy as np
 from scipy.optimize import minimize

@@ -91,7 +91,8 @@ def gather_terms(
         )
         posteriors = [both, from_plates, from_photos]
 
-    vectors, factors, offsets = [], [], [seen, photographed, seen & photographed]
+    vectors, factors = [], []
+    offsets: list[np.ndarray] = [seen, photographed, seen & photographed]
     for found in posteriors:
         length = np.linalg.norm(found.means, axis=1)
         vectors.append(unit_rows(found.means))
@@ -118,10 +119,8 @@ def _described_look(
     described: Floats, drawn: Floats, lineages: Ints, classes: Ints, settings: Tree
 ) -> Floats:
     """How each species should differ from its order, by ridge regression on its description."""
-    present = described.any(axis=1)
-    centred = (
-        unit_rows(described - described.sum(axis=0) / max(present.sum(), 1)) * present[:, None]
-    )
+    present = described.any(axis=1, keepdims=True)
+    centred = unit_rows(described - described.sum(axis=0) / max(present.sum(), 1)) * present
     centred = centred.astype(np.float32)
     row_of = np.full(max(classes[:, -1].max(), lineages[:, -1].max()) + 2, GAP)
     row_of[classes[:, -1]] = np.arange(len(classes))

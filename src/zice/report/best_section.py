@@ -84,8 +84,9 @@ def _accuracy(results: Results) -> Iterator[Block]:
             t[list(MIXED)].rename(columns=MIXED).rename_axis("Model") for t in (means, spread)
         )
         caption = (
-            "Seen against unseen species, all as candidates: per-species top-1 on training plates "
-            "that were held out and on test plates, and how well the novelty score tells them apart."
+            "Seen against unseen species, all as candidates: per-species top-1 on training plates"
+            " that were held out and on test plates, and how well the novelty score tells them"
+            " apart."
         )
         yield Table("seen-unseen", caption, values, spread)
 
@@ -112,7 +113,10 @@ def _safe_answers(results: Results) -> Iterator[Block]:
     precision.legend(loc="upper left", bbox_to_anchor=(1, 1))
     yield Figure("reliability", "Reliability against depth: surer answers are coarser.", canvas)
     if "best" in (book := results.by_model("safe_verification")[0]).index:
-        caption = f"The same for `{results.config.verification.source}`, by a model that saw none of that book."
+        caption = (
+            f"The same for `{results.config.verification.source}`, by a model that saw none of that"
+            " book."
+        )
         yield Table("safe-answers-verification", caption, _by_rank(book.loc["best"]))
 
 
@@ -140,7 +144,10 @@ def _books(results: Results) -> Iterator[Block]:
         table = pd.DataFrame(
             {title: values.reindex([*books, "all"]) for title, values in columns.items()}
         )
-        caption = "Each book left out of training in turn, on the first split. A book may take a whole group of animals with it."
+        caption = (
+            "Each book left out of training in turn, on the first split. A book may take a whole"
+            " group of animals with it."
+        )
         yield Table("books", caption, table.rename_axis("Source"))
 
 
@@ -154,5 +161,8 @@ def _mislabels(results: Results) -> Iterator[Block]:
             "suggested_species": "Likeliest species",
         }
         table = suspects.head(10).set_index("file")[list(titles)].rename(columns=titles)
-        caption = f"The first of {len(suspects)} plates in mislabelled.csv, whose captions the model doubts."
+        caption = (
+            f"The first of {len(suspects)} plates in mislabelled.csv, whose captions the model"
+            " doubts."
+        )
         yield Table("mislabelled", caption, table.rename_axis("File"))

@@ -43,7 +43,8 @@ def dataset_section(results: Results) -> Section:
         blocks.append(
             Table(
                 "not-used",
-                "Illustrations that are not used. dataset/illustrations.parquet has each one's reason.",
+                "Illustrations that are not used. dataset/illustrations.parquet has each one's"
+                " reason.",
                 counts,
             )
         )
@@ -54,7 +55,10 @@ def dataset_section(results: Results) -> Section:
         names = (
             missed.value_counts(["name", "notes"]).head(MOST_LISTED).rename_axis(["Name", "Note"])
         )
-        caption = "The commonest names that a table of corrections could settle. Suggestions are never applied."
+        caption = (
+            "The commonest names that a table of corrections could settle. Suggestions are never"
+            " applied."
+        )
         blocks.append(Table("to-correct", caption, names.to_frame("Illustrations")))
     if len(twice := catalogued.dropna(subset="other_names").head(MOST_LISTED)):
         listed = twice.set_index("file")[["name", "other_names"]].set_axis(
@@ -76,7 +80,10 @@ def sources(results: Results) -> pd.DataFrame:
         "Illustrations": f"{total['Plates']:,} of {total['Species']:,} species",
         "Taxonomy": Backbone(results.folder / "taxonomy/backbone.parquet").version,
         "Text": f"covers {total['Text']:,} species",
-        "Photographs": f"{len(results.table('dataset/photographs')):,}, which cover {total['Photographs']:,} species",
+        "Photographs": (
+            f"{len(results.table('dataset/photographs')):,}, which cover {total['Photographs']:,}"
+            " species"
+        ),
     } | {source.capitalize(): "switched off" for source in config.sources_off}
     papers = {
         "Illustrations": "14,502 of 7,973 species",

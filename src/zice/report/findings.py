@@ -45,8 +45,9 @@ def _accuracy(results: Results) -> Iterator[str]:
     photographed = results.by_subset("best", "zsl", "with")
     if len(photographed) == 2:
         yield (
-            f"For species with a photograph, `best` is right {photographed['top1']['_photographs']:.1f}% "
-            f"of the time; without one, {photographed['top1']['out_photographs']:.1f}%."
+            "For species with a photograph, `best` is right"
+            f" {photographed['top1']['_photographs']:.1f}% of the time; without one,"
+            f" {photographed['top1']['out_photographs']:.1f}%."
         )
     mixed, _ = results.by_model("seen_unseen")
     if "best" in mixed.index:
@@ -60,7 +61,8 @@ def _accuracy(results: Results) -> Iterator[str]:
 def _trust(results: Results) -> Iterator[str]:
     safe = results.by_model("safe")[0].loc["best"]
     parts = [
-        f"the {rank} of {safe[f'{rank}_coverage']:.0f}% of unseen plates ({precision:.0f}% of them rightly)"
+        f"the {rank} of {safe[f'{rank}_coverage']:.0f}% of unseen plates ({precision:.0f}% of them"
+        " rightly)"
         for rank in ("order", "family")
         if pd.notna(precision := safe.get(f"{rank}_precision"))
     ]
@@ -70,7 +72,7 @@ def _trust(results: Results) -> Iterator[str]:
     if "best" in new.index:
         known = results.by_model("zsl", first_split=True)[0]["hierarchical"]["best"]
         yield (
-            f"On a book that it has never seen, the hierarchical accuracy of `best` is "
+            "On a book that it has never seen, the hierarchical accuracy of `best` is "
             f"{new['hierarchical']['best']:.1f}%, against {known:.1f}% on books that it knows."
         )
 
@@ -87,6 +89,7 @@ def _claims(results: Results) -> Iterator[str]:
                 else verdict
             )
             yield (
-                f"The paper found that {claim}. Here that {verdict} ({METRICS[metric]} "
-                f"{means[metric][winner]:.1f}% for `{winner}`, {means[metric][loser]:.1f}% for `{loser}`)."
+                f"The paper found that {claim}. Here that {verdict} ({METRICS[metric]}"
+                f" {means[metric][winner]:.1f}% for `{winner}`, {means[metric][loser]:.1f}% for"
+                f" `{loser}`)."
             )

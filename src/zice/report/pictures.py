@@ -71,7 +71,10 @@ def hierarchy_piece(results: Results) -> Figure:
         parents = heights
     axes.set_xlim(-0.05, 7)
     axes.set_axis_off()
-    caption = "Figure 6. A piece of the hierarchy. Training species are bold, with their number of plates."
+    caption = (
+        "Figure 6. A piece of the hierarchy. Training species are bold, with their number of"
+        " plates."
+    )
     return Figure("figure6", caption, canvas)
 
 
@@ -106,8 +109,9 @@ def shortlists(results: Results, model: str, name: str, title: str) -> Figure:
         top = np.argsort(-probabilities, kind="stable")[:5]
         _lineage_rows(text, plate, candidates.iloc[top], probabilities[top])
     caption = (
-        f"{title} Test plates with the top five of `{model}`, from a right answer to a wrong one. "
-        f"The first row is the true lineage, and taxa that agree with it are bold. {_credits(plates)}"
+        f"{title} Test plates with the top five of `{model}`, from a right answer to a wrong one."
+        " The first row is the true lineage, and taxa that agree with it are bold."
+        f" {_credits(plates)}"
     )
     return Figure(name, caption, canvas)
 

@@ -78,7 +78,7 @@ class Results:
         )
 
     def not_worse(self, models: list[str]) -> pd.DataFrame:
-        """For each model and metric: whether McNemar's test leaves it among the best of `models`."""
+        """For each model and metric: whether McNemar's test leaves it among the best."""
         pooled = {model: self._pooled_hits(model) for model in models}
         hits = pd.concat(pooled, axis=1, join="inner").swaplevel(axis=1)
         return pd.DataFrame(

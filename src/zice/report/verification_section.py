@@ -21,7 +21,8 @@ def verification_section(results: Results) -> Section:
     blocks: list[Block] = [_prototype_map(points)]
     if shift.empty:
         blocks.append(
-            "There is no verification set. Set `verification.path` or `verification.source` to measure the shift."
+            "There is no verification set. Set `verification.path` or `verification.source` to"
+            " measure the shift."
         )
         return Section("Another collection", blocks)
 
@@ -91,5 +92,8 @@ def _prototype_map(points: pd.DataFrame) -> Figure:
         )
     axes.set_axis_off()
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), markerscale=1.6)
-    caption = "Figure 9. t-SNE of a sample of prototypes (dots) and plates (triangles) in the space of `paper`."
+    caption = (
+        "Figure 9. t-SNE of a sample of prototypes (dots) and plates (triangles) in the space of"
+        " `paper`."
+    )
     return Figure("figure9", caption, canvas)

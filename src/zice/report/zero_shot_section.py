@@ -66,9 +66,9 @@ def comparison_section(results: Results) -> Section:
     )
     episodes = results.by_model("50way", first_split=True)[0]["top1"]
     blocks.append(
-        f"Over 6,000 random episodes of 50 test species (or all, if there are fewer), `paper` is right "
-        f"{episodes['paper']:.1f}% of the time and `best` {episodes['best']:.1f}%. The paper reports "
-        f"{published('fifty_way')['top1']['paper']}%."
+        "Over 6,000 random episodes of 50 test species (or all, if there are fewer), `paper` is"
+        f" right {episodes['paper']:.1f}% of the time and `best` {episodes['best']:.1f}%. The paper"
+        f" reports {published('fifty_way')['top1']['paper']}%."
     )
     models = results.config.active_models
     validation = results.by_model("validation", first_split=True)[0]["top1"]

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -85,7 +86,7 @@ def _list_folder(folder: Path) -> pd.DataFrame:
 def _readings(file: Path) -> list[str]:
     """The file's name, each folder's from the nearest, and `Genus/epithet` read across them."""
     parts = [_as_name(part) for part in (file.stem, *reversed(file.parts[:-1]))]
-    across = [f"{outer} {inner}" for inner, outer in zip(parts, parts[1:3], strict=False)]
+    across = [f"{outer} {inner}" for inner, outer in pairwise(parts[:3])]
     return list(dict.fromkeys(filter(None, [*parts, *map(str.strip, across)]))) or [file.stem]
 
 

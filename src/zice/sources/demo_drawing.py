@@ -56,7 +56,10 @@ def draw_animal(
 
     if traits.wings > 0.5:
         for side in (-1, 1):
-            tips = [centre + [x, side * random.uniform(150, 200) * traits.wings] for x in (-90, 70)]
+            tips = [
+                np.add(centre, [x, side * random.uniform(150, 200) * traits.wings])
+                for x in (-90, 70)
+            ]
             pen.polygon(
                 [tuple(centre), *map(tuple, tips)], _colour(traits.wing_hue, 0.9), "black", 2
             )

@@ -40,6 +40,6 @@ def run(
     if len(new := hits_table[hits_table["setting"] == "new_source"]):
         pooled = subset_results("new_source", new, dataset)
         results += [(plan.split_seeds[0], 0, *row) for row in pooled]
-    rows = [(model, *key, *item) for *key, values in results for item in values.items()]
+    rows = [(model, *result[:-1], *item) for result in results for item in result[-1].items()]
     save_table(hits_table, predictions)
     save_table(pd.DataFrame(rows, columns=COLUMNS), metrics)

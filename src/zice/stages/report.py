@@ -22,7 +22,10 @@ OTHER_DATA = (
     "They rest on other data: 14,502 plates of the Iconographia Zoologica, with 2,702 test plates "
     "and as many candidates. Fewer candidates make the task easier, so compare patterns, not sizes."
 )
-SAME_DATA = "They rest on the taxonomy, photographs and word vectors of 2018; the dataset's section sets those beside this run's."
+SAME_DATA = (
+    "They rest on the taxonomy, photographs and word vectors of 2018; the dataset's section sets"
+    " those beside this run's."
+)
 
 
 def run(config: Config, report: Path, parts: Path) -> None:
@@ -37,5 +40,8 @@ def run(config: Config, report: Path, parts: Path) -> None:
         best_section(results),
         provenance_section(config, results.folder / "timings"),
     ]
-    notice = f"{SYNTHETIC if config.is_demo else ''} {QUOTED} {SAME_DATA if config.results.name == 'zice' else OTHER_DATA}"
+    notice = (
+        f"{SYNTHETIC if config.is_demo else ''} {QUOTED}"
+        f" {SAME_DATA if config.results.name == 'zice' else OTHER_DATA}"
+    )
     write_report(f"ZICE report: {results.folder.name}", notice.strip(), sections, report, parts)

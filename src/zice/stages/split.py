@@ -28,7 +28,7 @@ def run(
     classes: Path,
     splits: Path,
 ) -> None:
-    """The three lists hold the illustrations', the photographs' and the verification set's files."""
+    """Each list holds the files of the illustrations, photographs and verification set."""
     groups = pd.read_parquet(engravings).set_index("digest")["engraving"]
     plates, photos, others = (
         _join(*files, groups) for files in zip(catalogues, images, matches, strict=True)

@@ -20,7 +20,7 @@ def run(classes: Path, backbone: Path, embedding: Path, vectors: Path | None = N
     if vectors:
         matrix = species_vectors(
             read_vectors(vectors), names_of(table["species"], Backbone(backbone))
-        )  # type: ignore[assignment]
+        )
     table["covered"] = matrix.any(axis=1)
     logger.info("Text covers %d of %d species.", table["covered"].sum(), len(table))
     save_matrix(matrix, table, embedding)

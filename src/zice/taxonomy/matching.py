@@ -60,7 +60,7 @@ def _usages(spellings: set[str], backbone: Backbone) -> dict[str, list[Row]]:
     # A synonym may lead to a subspecies, and that to its species.
     while missing := {key for row in steps if (key := _next_step(row)) and key not in known}:
         steps = _records(backbone.with_any("id", missing))
-        known |= dict.fromkeys(missing, {}) | {row["id"]: row for row in steps}
+        known |= {key: {} for key in missing} | {row["id"]: row for row in steps}
     usages = defaultdict(list)
     for row in rows:
         taxon, visited = row, set()

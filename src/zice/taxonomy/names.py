@@ -18,7 +18,7 @@ NOT_EPITHETS = re.compile(
 LATIN_ENDING = re.compile(r"([aeio]|[aeiouy][rsx]|um|on|[pn]s)$")
 WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 SUBGENUS = re.compile(r"^(\S+)\s*[(\[][^\W\d]+\.?[)\]]\s*(?=[^\W\d])")
-HYBRID = re.compile(r"×| [xX] ")
+HYBRID = re.compile("\N{MULTIPLICATION SIGN}| [xX] ")
 SECOND_NAME = re.compile(r"(?:[&+;/,]| and| en| et| or) +(?:[A-Z][a-z]+|[A-Z]\.) ([a-z]{4,})\b")
 
 
