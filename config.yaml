@@ -192,6 +192,35 @@ models:
   tree_stacked: {method: tree, encoder: dinov2, sources: [hierarchy]}
   tree_photographs: {method: tree, encoder: dinov2, sources: [hierarchy, photographs], align_photographs: false}
   tree_aligned: {method: tree, encoder: dinov2, sources: [hierarchy, photographs]}
+  # Classical zero-shot methods (docs/visen.md). Each list is a grid, searched on validation.
+  eszsl:
+    method: eszsl
+    encoder: dinov2
+    centre: [true]  # take the training mean off the features
+    feature_penalty: [0.01, 0.1, 1, 10, 100, 1000]
+    class_penalty: [0.001, 0.01, 0.1, 1, 10, 100]
+  sae:
+    method: sae
+    encoder: dinov2
+    direction: [encoder, decoder]  # compare among class vectors, or among image features
+    encoder_weight: [0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000]  # the paper's lambda
+  sync:
+    method: sync
+    encoder: dinov2
+    loss: one_vs_other  # or crammer_singer, structured
+    penalty: [0.01, 0.001, 0.0001, 0.00001]
+    sharpness: [0.03125, 0.125, 0.5, 2, 8]  # higher: a class borrows from fewer neighbours
+    iterations: 30  # of L-BFGS, for each penalty
+  cdl:
+    method: cdl
+    encoder: dinov2
+    spaces: [v, a, l, v+a, a+l, v+l, v+a+l]  # visual, attribute, latent
+    semantic_weight: [0.01, 0.1, 1]  # lambda
+    unseen_weight: [0.1]  # alpha
+    image_weight: [1]  # beta
+    code_penalty: [0.01, 0.1]  # gamma
+    iterations: [1, 3, 10]
+    most_atoms: 400  # one atom for each seen class, up to this many
 
 study:
   # Models that, like `paper` and `best`, get every split, held-out seen plates and safe answers.
@@ -217,3 +246,49 @@ labelling:
 demo:
   seeds: 2
   dimensions: 256
+
+# --- VisEn and the attribute benchmarks (docs/visen.md) -----------------------------------------
+
+# VisEn's captioner. It is trained only if an encoder in use has `model: captioner`; with
+# `head: true` that encoder gives the linear layer's output, and without it the trunk's.
+captioner:
+  model: timm/resnet152.tv_in1k  # the CNN to start from: on Hugging Face, or a timm folder
+  dimensions: 256  # of the linear layer and the LSTM
+  frozen_stages: 0  # of a ResNet's four; 3 suits a CPU
+  augment: true  # random crops and mirrors; with false, frozen stages are computed only once
+  epochs: 20
+  batch_size: 32
+  learning_rate: 0.003  # of the linear layer and the LSTM
+  trunk_learning_rate: 0.00003
+  seed: 0
+
+# Study an attribute benchmark instead of a collection. See workflow/configs/cub.yaml.
+benchmark:
+  dataset: null  # cub or awa2
+  # Local folders. One that is null and needed is downloaded from `archives`.
+  folder: null  # holds CUB_200_2011/ and attributes.txt, or Animals_with_Attributes2/
+  proposed: null  # holds Xian et al.'s att_splits.mat, and perhaps res101.mat
+  standard: null  # holds the standard split's testclasses.txt
+  archives:
+    cub: https://data.caltech.edu/records/65de6-vp158/files/CUB_200_2011.tgz
+    awa2: https://cvml.ista.ac.at/AwA2/AwA2-data.zip
+    proposed: https://datasets.d2.mpi-inf.mpg.de/xian/xlsa17.zip
+    standard: https://datasets.d2.mpi-inf.mpg.de/xian/standard_split.zip
+  splits: [proposed]  # also standard, random; the first is the main one
+  seed: 0  # draws the random split, and validation classes where a split names none
+  features: [res101]  # res101, or names from `encoders` or `ready_features`
+  ready_features: {}  # NAME: a file in the format of res101.mat
+  sources: [attributes]  # class vectors: attributes, or names from `class_vectors`
+  attribute_power: 1  # attribute values are raised to this power; 1 is the standard protocol
+  class_vectors: {}  # hierarchy, text, photographs or names: a table of `name` and numbers
+  supervision:  # what the captioner is told
+    level: class  # or image (CUB only): present if any annotator marked it
+    threshold: 0  # for `class`: absent where the class's value is from 0 to this
+  methods:  # as in `models`, but on every entry of `features`; giving any replaces them all
+    eszsl: {method: eszsl, centre: [false, true]}
+    sae_encoder: {method: sae, centre: [false, true], direction: [encoder]}
+    sae_decoder: {method: sae, centre: [false, true], direction: [decoder]}
+    sync_ovo: {method: sync, centre: [false, true]}
+    sync_cs: {method: sync, centre: [false, true], loss: crammer_singer}
+    sync_struct: {method: sync, centre: [false, true], loss: structured}
+    cdl: {method: cdl, centre: [false, true]}

@@ -1,4 +1,4 @@
-"""The commands as users type them, start-up included. Needs a finished `make plates` or `make run`."""
+"""The commands as users type them, start-up included. Needs `make plates` or `make run` first."""
 
 import subprocess
 import sys

@@ -59,7 +59,7 @@ def baseline(dump: Path, names: Path) -> Callable[[], object]:
 
 
 def write_inputs(dump: Path, names: Path, blocks: int, count: int) -> None:
-    """Three rows in five are animals, and a third are synonyms. A third of the names are misspelt."""
+    """Three rows in five are animals and a third are synonyms. A third of the names miss."""
     random, wanted = np.random.default_rng(0), []
     with (
         zipfile.ZipFile(dump, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,

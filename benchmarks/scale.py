@@ -115,7 +115,7 @@ def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
 
 
 def _write_images(folder: Path, codes: np.ndarray, times: int) -> dict[str, Any]:
-    """What `split` reads: ZICE's counts of plates, and three photographs of 547 species, times `times`."""
+    """What `split` reads: `times` ZICE's plates, and three photographs of 547 species."""
     order = np.random.default_rng(0).permutation(len(codes))
     plates = np.concatenate([np.resize(order[: 2569 * times], 9098 * times), order[2569 * times :]])
     files: dict[str, Any] = {

@@ -84,7 +84,7 @@ class Config(LiveSources, Benchmarks):
         return [name for name, m in self.models.items() if name in kept or not off & set(m.sources)]
 
     def shareable(self) -> dict[str, Any]:
-        """The settings that shape results, without those that are private or only about a machine."""
+        """The settings that shape results: none that is private or only about a machine."""
         return self.model_dump(mode="json", exclude={"cache", "contact", "shards", "gpu", "http"})
 
     def plan(self, model: str) -> Plan:

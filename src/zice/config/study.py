@@ -7,7 +7,7 @@ from zice.config.base import InputPath, Settings, Slug
 
 class Study(Settings):
     in_depth: list[Slug] = []
-    each_source: list[Slug] = Field(default=["best"])
+    each_source: list[Slug] = ["best"]
     tsne_iterations: int = Field(default=1000, ge=250)
     tsne_perplexity: PositiveFloat = 30
     tuning_trials: PositiveInt = 20
