@@ -39,7 +39,7 @@ def test_cub_trains_a_captioner_and_reports(tmp_path):
     config["captioner"] |= {"model": resnet, "epochs": 2, "dimensions": 16}
     config["benchmark"] |= {
         "splits": ["proposed"],
-        "features": ["resnet", "visen"],
+        "features": ["resnet", "resnet+visen"],
         "supervision": {"level": "image"},
     }
     write_config(tmp_path, config)
@@ -57,7 +57,10 @@ def test_cub_trains_a_captioner_and_reports(tmp_path):
         assert set(learnt["digest"]) == set(table["digest"][table["role"].isin(roles)])
     metrics = pd.read_parquet(out / "metrics.parquet").query("subset == 'all' and setting == 'zsl'")
     assert len(metrics) == 7 * 2 + 1
-    assert dict(zip(metrics["features"], metrics["dimensions"], strict=True))["visen"] == 16
+    assert (
+        dict(zip(metrics["features"], metrics["dimensions"], strict=True))["resnet+visen"]
+        == 32 + 16
+    )
 
     page = (out / "report.html").read_text()
     for text in ("89 of 90 images", "VisEn captioner (quoted)", "figure3_visen", "figure3_resnet"):

@@ -27,6 +27,12 @@ ENCODER = Encoder(model="captioner", precision="float32")
 QUICK = {"dimensions": 32, "learning_rate": 0.02, "trunk_learning_rate": 0.003, "batch_size": 16}
 
 
+@pytest.fixture(autouse=True)
+def one_core(monkeypatch):
+    """On so small a network, threads only wait for each other."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+
+
 @pytest.fixture(scope="module")
 def pretrained(tmp_path_factory):
     return files.write_tiny_resnet(tmp_path_factory.mktemp("visen") / "resnet")

@@ -7,7 +7,7 @@ benchmark:
   proposed: xlsa17/proposed/CUB
   standard: xlsa17/standard/CUB
   splits: [proposed, standard, random]
-  features: [resnet, visen, visen_trunk, dinov2]
+  features: [resnet, visen, visen_trunk, dinov2, dinov2+visen_trunk]
   attribute_power: 0.7
   # The paper has `level: image`, which needs attributes/image_attribute_labels.txt.
   supervision: {level: class, threshold: 20}
@@ -15,6 +15,8 @@ encoders:
   resnet: {model: timm/resnet18.tv_in1k, view: native}
   visen: {model: captioner, view: native, head: true}
   visen_trunk: {model: captioner, view: native}
+  # On validation classes the small model beats the base one by five points or more.
+  dinov2: {model: timm/vit_small_patch14_dinov2.lvd142m, patches: 256}
 captioner:
   model: timm/resnet18.tv_in1k
   frozen_stages: 3

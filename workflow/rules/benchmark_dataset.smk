@@ -1,36 +1,5 @@
 # In: CUB or AWA2, and Xian et al.'s splits. Out: images, roles, class vectors and true captions.
 
-BENCHMARK = CONFIG.benchmark
-# For each setting that names a folder: the archive that stands in for it, and the folder in that.
-ARCHIVES = {
-    "folder": (getattr(BENCHMARK.archives, BENCHMARK.dataset), ""),
-    "proposed": (BENCHMARK.archives.proposed, f"xlsa17/data/{BENCHMARK.dataset.upper()}/"),
-    "standard": (BENCHMARK.archives.standard, f"standard_split/{BENCHMARK.dataset.upper()}/"),
-}
-NEEDED = {
-    "folder": BENCHMARK.encoded_features,
-    "proposed": True,
-    "standard": "standard" in BENCHMARK.splits,
-}
-GIVEN = {name: getattr(BENCHMARK, name) for name in ARCHIVES if NEEDED[name]}
-DOWNLOADED = {name: OUT / "archives" / name for name, given in GIVEN.items() if not given}
-FOLDERS = (
-    dict.fromkeys(ARCHIVES)
-    | GIVEN
-    | {name: path / ARCHIVES[name][1] for name, path in DOWNLOADED.items()}
-)
-
-
-wildcard_constraints:
-    archive="|".join(ARCHIVES),
-    split="|".join(BENCHMARK.splits),
-    part="tuning|final",
-    features=r"[\w-]+",
-
-
-def downloaded(*names):
-    return [DOWNLOADED[name] for name in names if name in DOWNLOADED]
-
 
 rule archive:
     """Download and unpack an archive."""

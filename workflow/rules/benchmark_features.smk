@@ -1,16 +1,5 @@
 # In: a benchmark's images. Out: plain features, and for each split captioners with theirs.
 
-from zice.config.benchmark import RES101
-
-READY = {RES101: FOLDERS["proposed"] / "res101.mat"} | BENCHMARK.ready_features
-CAPTIONED = [name for name in BENCHMARK.encoded_features if name in CONFIG.trained_encoders]
-
-
-def features_file(name, split, part):
-    if name in CAPTIONED:
-        return f"{OUT}/visen/{split}-{part}/{'head' if CONFIG.encoders[name].head else 'trunk'}.npy"
-    return f"{DATASET}/{'ready' if name in READY else 'encoded'}/{name}.npy"
-
 
 rule ready_features:
     """Read features from a MATLAB file."""
@@ -56,6 +45,7 @@ rule benchmark_features:
         ENVIRONMENT
     threads: 8
     resources:
+        **GPU,
         mem_mb=4000,
         runtime=480,
     params:
@@ -83,6 +73,7 @@ rule attribute_captioner:
         ENVIRONMENT
     threads: 8
     resources:
+        **GPU,
         mem_mb=12000,
         runtime=2880,
     params:
@@ -110,6 +101,7 @@ rule visen_features:
         ENVIRONMENT
     threads: 8
     resources:
+        **GPU,
         mem_mb=4000,
         runtime=480,
     params:

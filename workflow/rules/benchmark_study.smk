@@ -1,22 +1,13 @@
 # In: a benchmark's splits and features. Out: `metrics.parquet` and the report.
 
-MAIN_SPLIT = BENCHMARK.splits[0]
-PLAIN = [name for name in BENCHMARK.features if name not in CAPTIONED]
-# Figure 3 sets VisEn beside the plain features, and needs the images themselves.
-PICTURED = [*CAPTIONED[:1], *PLAIN[:1]] if BENCHMARK.encoded_features else []
-
-
-def benchmark_targets():
-    return [rules.benchmark_report.output.page]
-
 
 rule benchmark_fit:
     """Tune and test every method on one split and one kind of features."""
     input:
         **SPLIT_TABLES,
         sources=rules.benchmark_dataset.output.sources,
-        tuning_features=lambda w: features_file(w.features, w.split, "tuning"),
-        final_features=lambda w: features_file(w.features, w.split, "final"),
+        tuning_features=features_files("tuning"),
+        final_features=features_files("final"),
     output:
         scores=f"{OUT}/fits/{{split}}/{{features}}.parquet",
     log:

@@ -52,6 +52,7 @@ rule lineage_captioner:
         ENVIRONMENT
     threads: 8
     resources:
+        **GPU,
         mem_mb=12000,
         runtime=1440,
     params:
@@ -90,6 +91,7 @@ ruleorder: trained_weights > weights
 
 if CONFIG.is_benchmark:
 
+    include: "../helpers/benchmark.smk"
     include: "benchmark_dataset.smk"
     include: "benchmark_features.smk"
     include: "benchmark_study.smk"

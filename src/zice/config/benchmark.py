@@ -20,6 +20,9 @@ RES101 = "res101"
 
 DatasetName = Literal["cub", "awa2"]
 SplitName = Literal["proposed", "standard", "random"]
+Joined = Annotated[str, Field(pattern=r"^[\w-]+(\+[\w-]+)*$")]
+"""The name of some features, or `A+B` for several side by side, each at unit length."""
+
 BenchmarkMethod = Annotated[Eszsl | Sae | Sync | Cdl | Prototypical, Field(discriminator="method")]
 
 EITHER = [False, True]
@@ -66,7 +69,7 @@ class Benchmark(Settings):
     archives: Archives = Archives()
     splits: list[SplitName] = Field(default=["proposed"], min_length=1)
     seed: int = 0
-    features: list[Slug] = Field(default=[RES101], min_length=1)
+    features: list[Joined] = Field(default=[RES101], min_length=1)
     ready_features: dict[Slug, InputPath] = Field(default={})
     sources: list[Source] = Field(default=["attributes"], min_length=1)
     attribute_power: PositiveFloat = 1
@@ -88,7 +91,8 @@ class Benchmark(Settings):
     @property
     def encoded_features(self) -> list[str]:
         """The features that are computed from images."""
-        return [name for name in self.features if name not in {RES101, *self.ready_features}]
+        names = dict.fromkeys(name for joined in self.features for name in joined.split("+"))
+        return [name for name in names if name not in {RES101, *self.ready_features}]
 
     @property
     def cdl_iterations(self) -> int:

@@ -4,12 +4,15 @@ import json
 import logging
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from zice.arrays import Floats, unit_rows
 from zice.artifacts import load_matrix, save_table
 from zice.config.benchmark import BenchmarkMethod
 from zice.config.classical import Cdl
 from zice.experiments.benchmark import View, over_iterations, tune_and_test
+from zice.experiments.benchmark_splits import LEARNS_FROM
 
 logger = logging.getLogger(__name__)
 
@@ -23,16 +26,14 @@ def run(
     images: Path,
     roles: Path,
     sources: list[Path],
-    tuning_features: Path,
-    final_features: Path,
+    tuning_features: list[Path],
+    final_features: list[Path],
     scores: Path,
 ) -> None:
     table = pd.read_parquet(images).merge(pd.read_parquet(roles, filters=[("split", "=", split)]))
     vectors = {path.stem: load_matrix(path)[0] for path in sources}
-    tuning, final = (
-        View(files.merge(table), matrix, vectors)
-        for matrix, files in map(load_matrix, (tuning_features, final_features))
-    )
+    tuning = _view(table[table["role"].isin(LEARNS_FROM["final"])], tuning_features, vectors)
+    final = _view(table, final_features, vectors)
     rows = []
     for method, settings in methods.items():
         results, details = tune_and_test(tuning, final, settings, seed)
@@ -46,3 +47,11 @@ def run(
     save_table(
         found.assign(subset=split, features=name, dimensions=final.features.shape[1]), scores
     )
+
+
+def _view(images: pd.DataFrame, features: list[Path], sources: dict[str, Floats]) -> View:
+    parts = [
+        unit_rows(matrix[pd.Index(rows["file"]).get_indexer(images["file"])].astype(np.float32))
+        for matrix, rows in map(load_matrix, features)
+    ]
+    return View(images, np.hstack(parts), sources)
