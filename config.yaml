@@ -3,6 +3,8 @@
 
 # Results go to results/NAME. Null is "demo" for the demo, and otherwise "collection".
 name: null
+# Shown at the top of the report and of the datasheet.
+note: ""
 # Relative input paths below start here.
 data: .
 # Downloads and image features, shared by all runs. Null is the user's cache folder.

@@ -18,6 +18,8 @@ FOLDER = {
     "Felis leo - 1700-1880 - Print - UBA01 IZ123.tif": "Panthera leo",
     "Laridae/scan 7.jpg": "higher",
     "Laridae/Larus marinas.jpg": "unmatched",
+    "Aves/Falco antiquus.jpg": "unmatched",
+    "Larus/antiquus.jpg": "unmatched",
     "Alca torda/Uria aalge.jpg": "ambiguous",
 }
 
@@ -66,6 +68,7 @@ def test_a_table_finds_its_files_and_keeps_credits(tmp_path):
         (["A a", "B b"], [False, False], [], True),
         (["A a", "B b"], [False, True], ["1"], True),
         ([None, "B b"], [False, False], ["1"], True),
+        ([None, "B b"], [True, False], ["1"], True),
     ],
 )
 def test_an_engraving_counts_once(species, reviewed, kept, flagged):

@@ -120,6 +120,11 @@ def test_what_is_no_image_says_so(tmp_path, content, reason):
         read_image(str(tmp_path / "a.jpg"))
 
 
+def test_a_float_tiff_from_0_to_1(tmp_path):
+    Image.fromarray(np.array([[0, 0.5, 1]], np.float32)).save(tmp_path / "a.tif")
+    assert pixels(tmp_path / "a.tif")[0, :, 0].tolist() == [0, 127, 255]
+
+
 def test_pages_of_a_tiff_without_its_preview(tmp_path):
     first, third = Image.new("RGB", (200, 100), "red"), Image.new("RGB", (120, 180), "blue")
     first.save(tmp_path / "a.tif", save_all=True, append_images=[first.reduce(4), third])

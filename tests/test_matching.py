@@ -30,6 +30,7 @@ ROWS = f"""\
 14|||Hyla burgeri||species|doubtful|Animalia|Chordata|Amphibia|Anura|Hylidae|Hyla
 15||1|Corvus maximus||species|homotypic synonym|{BIRD}|Corvidae|Corvus
 16||1|Corvus falsus||species|misapplied|{BIRD}|Corvidae|Corvus
+19|||Corvus||family|accepted|Animalia|Mollusca|||Corvus|
 17||18|Corvus primus||species|synonym|{BIRD}|Corvidae|Corvus
 18||17|Corvus secundus||species|synonym|{BIRD}|Corvidae|Corvus""".splitlines()
 
@@ -59,7 +60,8 @@ CASES = [
     ("Corone cornix", "synonym", "Corvus corone", ""),
     ("Corvus niger", "ambiguous", "", "Corvus corax (Corvidae) or Corvus corone (Corvidae)"),
     ("Corvus niger Jones", "synonym", "Corvus corone", ""),
-    ("Corvus sp.", "higher", "", ""),
+    ("Corvus sp.", "ambiguous", "", "genus Corvus (Chordata) or family Corvus (Mollusca)"),
+    ("genus Corvus", "higher", "", ""),
     ("Corvus Linnaeus", "higher", "", ""),
     ("Corvus ignotus", "unmatched", "", ""),
     ("Corvus falsus", "unmatched", "", ""),
@@ -113,6 +115,14 @@ def test_corrections_override_any_match(tmp_path, backbone):
 def test_a_table_without_corrections_changes_nothing(tmp_path, backbone):
     outcomes = correct(tmp_path, backbone, "name,correction\nCorvus niger,\n")["outcome"]
     assert outcomes.tolist() == ["ambiguous", "accepted", "accepted", "accepted"]
+
+
+def test_a_doubtful_caption_is_corrected_to_the_letter(backbone):
+    matches = match_names(["Corvus cf. corax", "Corvus cf. corone", "Corvus sp."], backbone)
+    corrected = apply_corrections(
+        matches, pd.Series(list("abc")), {"corvus cf. corax": "Corvus corax"}, backbone
+    )
+    assert corrected["species"].notna().tolist() == [True, False, False]
 
 
 def test_a_misspelt_correction_is_an_error(tmp_path, backbone):

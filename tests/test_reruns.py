@@ -113,3 +113,10 @@ def test_a_scan_replaced_by_an_older_file_is_noticed(run_copy):
     shutil.copyfile(next((run_copy / "data/plates").iterdir()), scan)
     os.utime(scan, (0, 0))
     assert planned_jobs(run_copy, "all") == {"label", "export"}
+
+
+def test_a_replaced_plate_is_noticed_when_stages_run_one_by_one(run_copy):
+    first, second = sorted((run_copy / "data/plates").iterdir())[:2]
+    shutil.copyfile(first, second)
+    snakemake(run_copy, "downloads")
+    assert planned_jobs(run_copy, "crops") == {"crop-illustrations"}

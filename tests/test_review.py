@@ -90,7 +90,7 @@ def test_decisions_survive_a_reload_and_become_training_data(
     snakemake(run_copy, "model")
     plates = pd.read_parquet(run_copy / "results/museum/dataset/illustrations.parquet")
     reviewed = plates[plates["reviewed"]]
-    assert reviewed["name"].tolist() == [tested, second, "Laridae"]
+    assert reviewed["name"].tolist() == [tested, second, "family Laridae"]
     assert set(reviewed["split"]) == set(plates[plates["species"] == tested]["split"]) == {"train"}
     assert newly_embedded(run_copy) == 3
     assert set(reviewed["digest"]) <= set(

@@ -72,6 +72,13 @@ def test_exports_hold_no_formula_and_read_back(tmp_path_factory, texts):
     assert not pd.read_csv(path, dtype=str)["file"].str[0].isin(list("=+-@")).any()
 
 
+def test_one_column_and_quotation_marks_between_tabs(tmp_path):
+    (tmp_path / "one.csv").write_text("file\na.jpg\n")
+    assert read_table(tmp_path / "one.csv", ["file"])["file"].tolist() == ["a.jpg"]
+    table = read(tmp_path / "t.tsv", 'file\tname\tcredit\na\tb\t"Birds" by Gould\n')
+    assert table["credit"].tolist() == ['"Birds" by Gould']
+
+
 def test_lists_skip_blanks_and_comments(tmp_path):
     (tmp_path / "n.txt").write_bytes(
         "# birds\r\n Pica pica \r\n\r\nFringilla cœlebs".encode("cp1252")

@@ -20,6 +20,7 @@ ALIASES = {
     "scientificname": "name",
     "link": "url",
 }
+WORKBOOKS = {".xlsx", ".xlsm"}
 FORMULA_START = r"[=+\-@\t\r]"
 MISQUOTED = [""]
 
@@ -46,11 +47,12 @@ def read_table(path: Path, *required: Sequence[str]) -> pd.DataFrame:
     first row that has them, which also settles the separator and skips any title above it.
     """
     try:
-        tables = [
-            _tabulate(path, header, rows)
-            for rows in _readings(path)
-            if (header := _find_header(rows, required))
-        ]
+        headed = (
+            (header, rows) for rows in _readings(path) if (header := _find_header(rows, required))
+        )
+        # Any separator fits a table of one column, so of text only the first reading counts.
+        limit = None if path.suffix.lower() in WORKBOOKS else 1
+        tables = [_tabulate(path, header, rows) for header, rows in islice(headed, limit)]
     except (ValueError, KeyError, zipfile.BadZipFile) as error:
         raise ZiceError(f"{path} cannot be read as a {path.suffix} table: {error}") from error
     columns = " and ".join(" or ".join(f"`{name}`" for name in names) for names in required)
@@ -78,7 +80,7 @@ def _readings(path: Path) -> Iterator[Iterator[Row]]:
     if suffix == ".parquet":
         frame = pd.read_parquet(path)
         yield enumerate([list(frame.columns), *_cells(frame)], 1)
-    elif suffix in {".xlsx", ".xlsm"}:
+    elif suffix in WORKBOOKS:
         sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, keep_default_na=False)
         yield from (enumerate(_cells(sheet), 1) for sheet in sheets.values())
     else:
@@ -91,14 +93,16 @@ def _cells(frame: pd.DataFrame) -> list[list[str]]:
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:
-    lines = io.StringIO(text, newline="")
+    lines = io.StringIO(text, newline="").readlines()
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         line = reader.line_num + 1
         try:
             yield line, next(reader)
         except csv.Error:
-            yield line, MISQUOTED
+            # Between tabs, a quotation mark is more often text than quoting.
+            is_text = separator == "\t" and reader.line_num == line
+            yield line, lines[line - 1].split("\t") if is_text else MISQUOTED
         except StopIteration:
             return
 

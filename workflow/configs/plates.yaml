@@ -1,5 +1,8 @@
 # 4,357 plates from 18 works of the 19th and early 20th century: `make plates DATA=FOLDER`.
 name: plates
+note: >-
+  The plates are real, but they are not the paper's. The taxonomy is a stand-in for GBIF's backbone,
+  Project Gutenberg's books stand in for BHL's text, and ImageNet's Inception V3 for iNaturalist's.
 illustrations:
   path: "{workflow}/configs/plates.csv"
   root: plates

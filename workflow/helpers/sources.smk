@@ -1,5 +1,7 @@
 # Where each input comes from: the user, the demo or a live service.
 
+from functools import cache
+
 from zice.config.data import Collection
 from zice.config.live import Network
 from zice.sources.failures import read_ledger
@@ -77,15 +79,16 @@ def decisions(kind):
 
 
 def catalogued_files(wildcards):
+    return files_of(wildcards.kind)
+
+
+@cache
+def files_of(kind):
     """The user's tables, and every image on disk that they name."""
     from zice.sources.catalogue import local_files
 
     try:
-        return local_files(
-            getattr(CONFIG, wildcards.kind),
-            decisions(wildcards.kind),
-            wildcards.kind != "verification",
-        )
+        return local_files(getattr(CONFIG, kind), decisions(kind), kind != "verification")
     except ZiceError as error:
         sys.exit(str(error))
 

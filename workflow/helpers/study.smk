@@ -2,6 +2,7 @@
 
 
 TABLES = {name: f"{DATASET}/{name}.parquet" for name in ("illustrations", "classes", "splits")}
+SHARDS = range(CONFIG.shards if CONFIG.shards > 1 else 0)
 FEATURES = f"{DATASET}/features/{{encoder}}/{{kind}}.npy"
 
 

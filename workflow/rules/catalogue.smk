@@ -49,7 +49,7 @@ rule download:
         mem_mb=1000,
         runtime=1440,
     params:
-        **fetching("download", "images"),
+        **fetching("download", "images", watch=catalogued_files),
     shell:
         STAGE
 

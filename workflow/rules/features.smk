@@ -28,7 +28,7 @@ rule weights:
 
 
 rule features_shard:
-    """Encode a share of the images into the cache."""
+    """Encode a share of the images."""
     input:
         table=f"{DATASET}/{{kind}}.parquet",
         images=rules.crop.output.images,
@@ -44,9 +44,9 @@ rule features_shard:
         ENVIRONMENT
     threads: 8
     resources:
+        **GPU,
         mem_mb=4000,
         runtime=240,
-        **GPU,
     params:
         **stage("features", lambda w: encoding(w) | dict(shard=w.shard, shards=CONFIG.shards)),
     shell:
@@ -54,16 +54,13 @@ rule features_shard:
 
 
 rule features:
-    """Encode the images."""
+    """Encode the images, or join the shards."""
     input:
         table=f"{DATASET}/{{kind}}.parquet",
         images=rules.crop.output.images,
         weights=f"{OUT}/encoders/{{encoder}}",
-        _shards=expand(
-            rules.features_shard.output.features,
-            shard=range(CONFIG.shards if CONFIG.shards > 1 else 0),
-            allow_missing=True,
-        ),
+        parts=expand(rules.features_shard.output.features, shard=SHARDS, allow_missing=True),
+        _rows=expand(rules.features_shard.output._rows, shard=SHARDS, allow_missing=True),
     output:
         features=FEATURES,
         _rows=FEATURES.replace(".npy", ".parquet"),
@@ -75,9 +72,9 @@ rule features:
         ENVIRONMENT
     threads: 8
     resources:
+        **(GPU if CONFIG.shards == 1 else {}),
         mem_mb=4000,
         runtime=480,
-        **(GPU if CONFIG.shards == 1 else {}),
     params:
         **stage("features", encoding),
     shell:

@@ -1,6 +1,7 @@
 # A name for each stage whose rule has wildcards; the other rules are targets as they are.
 
 import atexit
+import os
 import time
 
 STARTED = time.time()
@@ -41,9 +42,9 @@ onsuccess:
     if (OUT / "report.html").exists():
         lines = [f"The report is {OUT}/report.html"]
     if CONFIG.is_demo:
-        lines.append(
-            "The demo is synthetic. For real plates: zice run all --configfile workflow/configs/plates-online.yaml --config contact=YOUR_EMAIL"
-        )
+        zice = os.path.relpath(Path(sys.executable).with_name("zice"))
+        command = "run all --configfile workflow/configs/plates-online.yaml"
+        lines.append(f"The demo is synthetic. For real plates: {zice} {command}")
     say_last(lines)
 
 

@@ -20,6 +20,7 @@ REQUIRED_MODELS = ("paper", "best", "majority")
 
 class Config(LiveSources, Benchmarks):
     name: Slug | None = None
+    note: str = ""
     data: Path = Path()
     cache: Path | None = None
     illustrations: Illustrations = Illustrations()

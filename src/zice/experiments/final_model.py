@@ -23,7 +23,7 @@ UNFAMILIAR_SHARE = 0.03  # of real plates, so many may go without an answer for 
 def fit_final_model(material: Material, settings: Tree, decoys: Floats) -> FinalModel:
     plates, taxa = material.dataset.plates, _taxa(material)
     task = _task_over(taxa, material)
-    folds = _folds(task)
+    folds = _folds(plates[plates["label"] >= 0])
     weights, _ = tree.stack(task, settings, folds, taxa["species"].notna().to_numpy())
     exemplars = unit_rows(material.features.of(plates))
     of_named = exemplars[plates["label"] >= 0]
@@ -79,16 +79,17 @@ def _task_over(taxa: pd.DataFrame, material: Material) -> Task:
     return wider.task_of(material.dataset.plates, material.dataset.plates[:0], seed=0)
 
 
-def _folds(task: Task) -> Ints:
-    """By book where there are enough, so that the reliability holds on books never seen."""
-    books = task.train.books
-    if (
-        books is None
-        or len(sizes := np.bincount(books)) < tree.FOLDS
-        or sizes.max() > len(books) / 2
-    ):
-        return tree.random_folds(task)
-    folds = np.zeros(len(books), int)
-    for fold, (_, rows) in enumerate(GroupKFold(tree.FOLDS).split(books, groups=books)):
-        folds[rows] = fold
+def _folds(plates: pd.DataFrame) -> Ints:
+    """By book where there are enough, so that the reliability holds on books never seen.
+
+    Reviewed plates are in no fold: many are there because the model got them right.
+    """
+    captioned = ~plates["reviewed"].to_numpy()
+    books = plates["source"][captioned].fillna("")
+    folds, sizes = np.full(len(plates), tree.NO_FOLD), books.value_counts()
+    if len(sizes) < tree.FOLDS or sizes.max() > len(books) / 2:
+        folds[captioned] = np.random.default_rng(0).permutation(len(books)) % tree.FOLDS
+    else:
+        for fold, (_, rows) in enumerate(GroupKFold(tree.FOLDS).split(books, groups=books)):
+            folds[np.flatnonzero(captioned)[rows]] = fold
     return folds

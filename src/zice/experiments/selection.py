@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from zice.taxonomy.ranks import LEVELS
 from zice.taxonomy.tree import finest_taxon
 
 
@@ -17,8 +18,8 @@ def name_problems(images: pd.DataFrame, follow_synonyms: bool) -> pd.Series:
 def fold_engravings(plates: pd.DataFrame) -> pd.DataFrame:
     """Keep one plate of each engraving, and flag an engraving that has two names.
 
-    Where a curator named it, that name counts. Otherwise two species for one engraving cannot
-    both be right, and neither is used.
+    Where a curator named it, that name counts, unless it only repeats part of a caption's lineage.
+    Otherwise two species for one engraving cannot both be right, and neither is used.
     """
     plates = plates.assign(other_names=pd.Series(dtype="str"))
     copies = plates[plates["engraving"].notna() & plates.duplicated("engraving", keep=False)]
@@ -29,12 +30,19 @@ def fold_engravings(plates: pd.DataFrame) -> pd.DataFrame:
                 "; ".join(sorted(set(names) - {name})) for name in names
             ]
         usable = group[group["problem"].isna()]
-        # By digest, so that the choice does not depend on the catalogue's order.
-        ranked = usable.assign(coarse=usable["species"].isna(), unreviewed=~usable["reviewed"])
-        ranked = ranked.sort_values(["unreviewed", "coarse", "digest", "file"])
-        deciding = ranked[ranked["reviewed"] == ranked["reviewed"].any()]
+        decisive = usable["reviewed"] & ~_only_coarser(usable)
+        # By digest last, so that the choice does not depend on the catalogue's order.
+        ranked = usable.assign(minor=~decisive, depth=-usable[list(LEVELS)].count(axis=1))
+        ranked = ranked.sort_values(["minor", "depth", "digest", "file"])
+        deciding = usable[decisive == decisive.any()]
         if deciding["species"].nunique() > 1:
             plates.loc[usable.index, "problem"] = "the same image has two names"
         elif len(ranked) > 1:
             plates.loc[ranked.index[1:], "problem"] = f"a copy of {ranked['file'].iloc[0]}"
     return plates
+
+
+def _only_coarser(plates: pd.DataFrame) -> pd.Series:
+    """Whether another of the plates has all of a plate's taxa, and more."""
+    taxa = [set(row.dropna()) for _, row in plates[list(LEVELS)].iterrows()]
+    return pd.Series([any(own < other for other in taxa) for own in taxa], plates.index, bool)

@@ -71,7 +71,6 @@ class Material:
                 self.features.of(named),
                 named["label"].to_numpy(),
                 *self.features.views_of(named),
-                books=pd.factorize(named["source"].fillna(""))[0],
             ),
             Samples(self.features.of(validation), validation["label"].to_numpy()),
             self.dataset.lineages,

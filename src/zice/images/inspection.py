@@ -13,6 +13,7 @@ from tqdm import tqdm
 from zice.arrays import Floats, unit_rows
 from zice.cache import cached
 from zice.code_digest import code_digest
+from zice.errors import ZiceError
 from zice.images.reading import UnreadableImage, read_image
 from zice.images.views import Crop, find_crops, is_blank, trim
 from zice.parallel import thread_map
@@ -56,6 +57,9 @@ def _inspect(path: str) -> bytes:
     try:
         image = read_image(path)
     except UnreadableImage as error:
+        # The verdict is cached for ever, so it must be about the content and not about the disk.
+        if getattr(error.__cause__, "errno", None):
+            raise ZiceError(f"{path} could be read a moment ago, but now: {error}.") from error
         return _pack(str(error))
     return _pack("the page is blank") if is_blank(image) else _pack(None, image)
 

@@ -27,7 +27,7 @@ def load_network(folder: Path, settings: Encoder) -> Network:
     loaders = {"timm": _timm, "transformers": _transformers, "open_clip": _open_clip}
     try:
         return loaders[settings.library](folder, settings)
-    except (OSError, KeyError, ValueError, RuntimeError) as error:
+    except (OSError, AttributeError, KeyError, ValueError, RuntimeError) as error:
         raise ZiceError(
             f"The encoder `{settings.model}` does not load as a {settings.library} model: {error}"
         ) from error

@@ -40,9 +40,13 @@ def read_image(location: str, side: int = WORKING_SIDE) -> Image.Image:
             source = pyvips.Source.new_from_descriptor(descriptor)
             header = pyvips.Image.new_from_source(source, options, access="sequential")
             _check_size(header.width, header.height)
-            image = pyvips.Image.thumbnail_source(
-                source, side, size="down", option_string=options, fail_on="error"
-            )
+            if header.format == "float":
+                scan = pyvips.Image.new_from_source(source, options)
+                image = _from_floats(scan).thumbnail_image(side, size="down")
+            else:
+                image = pyvips.Image.thumbnail_source(
+                    source, side, size="down", option_string=options, fail_on="error"
+                )
         return Image.fromarray(_as_srgb(image).numpy().reshape(image.height, image.width, 3))
 
 
@@ -69,7 +73,9 @@ def _opened(path: Path) -> Iterator[int]:
     """A file descriptor, since libvips reads brackets in a file's name as options."""
     try:
         size = path.stat().st_size
-        if size == 0 or not path.is_file():
+        if not path.is_file():
+            raise UnreadableImage("not a file, or a folder that may not be opened")
+        if size == 0:
             raise UnreadableImage("the file is empty")
         if size > MOST_BYTES:
             raise UnreadableImage(f"the file is larger than the limit of {MOST_BYTES >> 30} GB")
@@ -96,7 +102,7 @@ def _jpeg_2000(path: Path, side: int) -> pyvips.Image:
             _check_size(*scan.size)
             if halvings and max(scan.size) >> halvings < side:
                 continue
-            scan.reduce = halvings  # type: ignore[method-assign]
+            scan.reduce = halvings
             try:
                 scan.load()
             except OSError:
@@ -111,6 +117,12 @@ def _jpeg_2000(path: Path, side: int) -> pyvips.Image:
                 image.set_type(pyvips.GValue.blob_type, "icc-profile-data", profile)
             break
     return image
+
+
+def _from_floats(scan: pyvips.Image) -> pyvips.Image:
+    """Floats run from 0 to 1, or from 0 to 255."""
+    scaled = (scan * (255 if scan.max() < 2 else 1)).cast("uchar")
+    return scaled.copy(interpretation="srgb" if scan.bands > 2 else "b-w")
 
 
 def _as_srgb(image: pyvips.Image) -> pyvips.Image:

@@ -11,6 +11,7 @@ from zice import __version__
 from zice.atomic import atomic, save_text
 from zice.errors import ZiceError
 from zice.labelling.model import SavedModel
+from zice.sources.catalogue import read_decided
 from zice.tables import read_table, to_csv
 from zice.taxonomy.matching import match_names
 from zice.taxonomy.ranks import LEVELS, LINEAGE
@@ -37,7 +38,7 @@ def identifications(labels: Path, decisions: Path | None, model: SavedModel) -> 
     ).drop_duplicates("file")
     parts = [_by_machine(scans.dropna(subset="safe_taxon"), model)]
     if decisions:
-        decided = read_table(decisions, ["scan"], ["name"]).dropna(subset="name")
+        decided = read_decided(decisions, "scan")
         if strays := sorted(set(decided["scan"]) - set(scans["file"])):
             raise ZiceError(f"{decisions} decides on `{strays[0]}`, which is not in {labels}.")
         parts.append(_by_curator(decided.drop_duplicates("scan", keep="last"), model))

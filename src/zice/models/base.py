@@ -23,7 +23,6 @@ class Samples:
     labels: Ints  # (images,): rows of the task's classes
     views: Floats | None = None  # (views, d): augmented views, those of one image together
     view_counts: Ints | None = None  # (images,): how many of `views` each image has
-    books: Ints | None = None  # (images,): a code for the source of each
 
 
 @dataclass(frozen=True)

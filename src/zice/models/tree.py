@@ -18,6 +18,7 @@ from zice.models.stacking import fit_weights, shortlist
 from zice.models.tree_terms import Terms, embed, gather_terms
 
 FOLDS = 5
+NO_FOLD = -1  # always evidence, never a query
 MOST_QUERIES = 500  # of each fold, and of each kind; far more than some thirty weights need
 
 
@@ -67,14 +68,14 @@ def terms_of(task: Task, settings: Tree, rows: Bools | slice = slice(None)) -> T
 
 def out_of_fold(task: Task, settings: Tree, folds: Ints) -> Iterator[tuple[Ints, Terms]]:
     """Each fold's training plates, with the evidence of all the others."""
-    for fold in np.unique(folds):
+    for fold in np.setdiff1d(folds, NO_FOLD):
         yield np.flatnonzero(folds == fold), terms_of(task, settings, folds != fold)
 
 
 def stack(task: Task, settings: Tree, folds: Ints, candidates: Bools) -> tuple[Floats, float]:
     """The weights of the terms, and what to take off seen classes for the best harmonic mean."""
     random = np.random.default_rng(task.seed)
-    count = len(np.unique(folds))
+    count = len(np.setdiff1d(folds, NO_FOLD))
     unseen = np.array_split(random.permutation(len(task.validation.labels)), count)
     cases = []
     for (rows, terms), others in zip(out_of_fold(task, settings, folds), unseen, strict=True):

@@ -1,5 +1,7 @@
 """The dataset: where it came from, what the names gave, and the paper's Table 2."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from zice.report.page import Block, Section
@@ -93,8 +95,14 @@ def sources(results: Results) -> pd.DataFrame:
         "Encoder of `paper`": "Inception V3, trained on iNaturalist 2018",
     }
     for model in ("paper", "best"):
-        states[f"Encoder of `{model}`"] = config.encoders[config.models[model].encoder].model
-    return pd.DataFrame({"This run": states, "The paper": papers}).rename_axis("Source")
+        states[f"Encoder of `{model}`"] = _model_name(
+            config.encoders[config.models[model].encoder].model
+        )
+    return pd.DataFrame({"This run": states, "The paper": papers}).fillna("").rename_axis("Source")
+
+
+def _model_name(model: str) -> str:
+    return Path(model).name if Path(model).is_absolute() else model
 
 
 def statistics(results: Results) -> pd.DataFrame:

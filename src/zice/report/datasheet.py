@@ -28,6 +28,7 @@ def datasheet(results: Results, checksums: dict[str, str | None]) -> str:
     )
     licences = used.fillna({"licence": "not recorded"}).groupby(["Kind", "licence"]).size()
     about = "Synthetic: drawn by the ZICE demo. " if results.config.is_demo else ""
+    about += f"{results.config.note} ".lstrip()
     parts = {
         f"# Dataset `{results.folder.name}`": f"{about}Features and class embeddings of zoological "
         "illustrations, for zero-shot learning. Species with two plates or more train; the others "

@@ -1,9 +1,11 @@
 """One self-contained HTML file from sections of paragraphs, tables and figures."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from zice.atomic import save_text
 from zice.report.figure import Figure
@@ -38,6 +40,12 @@ def write_report(
     templates = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
+    templates.filters["code"] = _with_code
     templates.filters["kind"] = lambda block: type(block).__name__
     html = templates.get_template("page.html").render(title=title, notice=notice, sections=sections)
     save_text(html, page)
+
+
+def _with_code(text: str) -> Markup:
+    """Escape text, and set what stands in backticks as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))

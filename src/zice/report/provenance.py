@@ -1,6 +1,7 @@
 """What made a result: settings, versions and stage timings."""
 
 import platform
+import re
 from importlib.metadata import version
 from pathlib import Path
 
@@ -31,6 +32,13 @@ def versions() -> dict[str, str]:
     }
 
 
+def settings_text(settings: object) -> str:
+    """YAML for a report that is passed on, so without the folders of the machine that made it."""
+    return re.sub(
+        r"(?<=[:-] )/[^\n]*/", ".../", yaml.safe_dump(settings, sort_keys=False, width=10_000)
+    )
+
+
 def provenance_section(config: Config, timings: Path) -> Section:
     jobs = [
         pd.read_csv(file, sep="\t").assign(stage=file.stem.split("-")[0])
@@ -47,7 +55,7 @@ def provenance_section(config: Config, timings: Path) -> Section:
     return Section(
         "Settings, versions and timings",
         [
-            Listing("All settings", yaml.safe_dump(config.shareable(), sort_keys=False)),
+            Listing("All settings", settings_text(config.shareable())),
             ", ".join(f"{name} {number}" for name, number in versions().items()) + ".",
             Table(
                 "timings",

@@ -69,7 +69,7 @@ def verification_section(results: Results) -> Section:
 def _prototype_map(points: pd.DataFrame) -> Figure:
     canvas, axes = new_plot(8, 5)
     phyla = points["phylum"].where(
-        points["phylum"].isin(points["phylum"].value_counts().index[:6]), "other phyla"
+        points["phylum"].isin(points["phylum"].value_counts().index[:5]), "other phyla"
     )
     own = points["kind"] != "verification"
     for phylum, colour in zip(phyla[own].value_counts().index, cycle(COLOURS)):

@@ -81,10 +81,8 @@ def comparison_section(results: Results) -> Section:
 def final_section(results: Results) -> Section:
     by_phylum = results.by_subset("paper", "zsl", "phylum:", first_split=True)
     plates = results.dataset.plates.fillna({"phylum": "Animalia"})
-    counts = pd.crosstab(plates["phylum"], plates["split"])[["train", "test"]].reindex(
-        by_phylum.index
-    )
-    by_phylum = by_phylum.loc[counts.sort_values("train", ascending=False).index]
+    counts = pd.crosstab(plates["phylum"], plates["split"])[["train", "test"]]
+    by_phylum = by_phylum.loc[counts["train"][by_phylum.index].sort_values(ascending=False).index]
     overall = results.by_model("zsl", first_split=True)[0].loc["paper"]
     rows = pd.concat(
         [by_phylum, pd.DataFrame({"Mean of phyla": by_phylum.mean(), "All plates": overall}).T]

@@ -40,10 +40,21 @@ def read_collection(collection: Collection, named: bool = True) -> pd.DataFrame:
 
 def read_decisions(path: Path) -> pd.DataFrame:
     """The named rows of a table that the review page exported."""
-    table = read_table(path, ["file"], ["name"])
+    table = read_decided(path, "file")
+    return as_catalogue(_locate(table, path, path.parent), reviewed=True)
+
+
+def read_decided(path: Path, key: str) -> pd.DataFrame:
+    """The rows that have a name. A higher taxon's comes with its rank, which settles homonyms."""
+    table = read_table(path, [key], ["name"]).dropna(subset="name")
     if "format" in table and (table["format"].dropna() != "1").any():
         raise ZiceError(f"{path} comes from a newer release of ZICE. Upgrade to read it.")
-    return as_catalogue(_locate(table.dropna(subset="name"), path, path.parent), reviewed=True)
+    if "rank" in table:
+        higher = (
+            table["rank"].notna() & (table["rank"] != "species") & ~table["name"].str.contains(" ")
+        )
+        table["name"] = table["name"].mask(higher, table["rank"] + " " + table["name"])
+    return table
 
 
 def local_files(collection: Collection, decisions: list[Path], named: bool) -> list[Path]:

@@ -5,22 +5,18 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-IMAGE_SUFFIXES = {
-    *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".webp", ".gif"),
-    *(".jp2", ".j2k", ".jpx", ".jpf"),
-}
 # Written by operating systems, and never a scan.
 CLUTTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__MACOSX|\.git|\.snakemake", re.I)
 
 
 def walk(folder: Path) -> Iterator[Path]:
-    """Every file below a folder, in a stable order. Linked folders are entered once."""
+    """Every file below a folder, in a stable order, then any folder that cannot be opened.
+
+    Linked folders are entered once.
+    """
     visited = set()
-
-    def fail(error: OSError) -> None:
-        raise error
-
-    for parent, folders, files in os.walk(folder, followlinks=True, onerror=fail):
+    failures: list[OSError] = []
+    for parent, folders, files in os.walk(folder, followlinks=True, onerror=failures.append):
         real = os.path.realpath(parent)
         if real in visited:
             folders.clear()
@@ -28,10 +24,15 @@ def walk(folder: Path) -> Iterator[Path]:
         visited.add(real)
         folders[:] = sorted(name for name in folders if not CLUTTER.fullmatch(name))
         yield from (Path(parent, name) for name in sorted(files) if not CLUTTER.fullmatch(name))
+    yield from (Path(failure.filename) for failure in failures)
 
 
 def split_page(location: str) -> tuple[Path, int]:
     """`book.tif#page=3` is the third page of `book.tif`; any other location is a first page."""
+    if "\\x" in location and not os.path.lexists(location):  # written by `printable`
+        location = re.sub(
+            r"\\x([89a-f][0-9a-f])", lambda m: os.fsdecode(bytes.fromhex(m[1])), location
+        )
     found = re.fullmatch(r"(.+)#page=([1-9]\d*)", location, re.DOTALL)
     return (Path(found[1]), int(found[2])) if found else (Path(location), 1)
 

@@ -9,15 +9,12 @@ import pandas as pd
 from zice.artifacts import save_matrix, save_table
 from zice.images.inspection import SKETCH_SIDE, inspect_images
 from zice.images.views import Crop
-from zice.sources.digests import image_digests
 
 logger = logging.getLogger(__name__)
 
 
 def run(files: Path, cache: Path, images: Path, crops: Path, sketches: Path) -> None:
     table = pd.read_parquet(files)
-    paths = table["path"].dropna()
-    table["digest"] = pd.Series(image_digests(paths, cache), paths.index, "str")
     found = inspect_images(table.dropna(subset="digest"), cache)
     problems = {digest: inspection.problem for digest, inspection in found.items()}
     problem = table["digest"].map(problems).astype("str")

@@ -6,15 +6,19 @@ import pandas as pd
 
 from zice.artifacts import save_table
 from zice.config.live import Network
+from zice.sources.digests import image_digests
 
 
-def run(catalogue: Path, files: Path, network: Network | None = None) -> None:
+def run(catalogue: Path, files: Path, network: Network) -> None:
     table = pd.read_parquet(catalogue, columns=["path", "url"])
     urls = table["url"].where(table["path"].isna())
-    paths, problems = _fetch(urls.dropna(), network) if network and urls.count() else ({}, {})
+    paths, problems = _fetch(urls.dropna(), network) if urls.count() else ({}, {})
     path = table["path"].fillna(urls.map(paths).astype("str"))
     problem = urls.map(problems).astype("str").fillna("has no address").where(path.isna())
-    save_table(pd.DataFrame({"path": path, "problem": problem}), files)
+    # With the digests in it, this table changes whenever an image does.
+    digest = pd.Series(image_digests(path.dropna(), network.cache), path.dropna().index, "str")
+    table = pd.DataFrame({"path": path, "problem": problem, "digest": digest})
+    save_table(table, files)
 
 
 def _fetch(urls: pd.Series, network: Network) -> tuple[dict[str, str], dict[str, str]]:

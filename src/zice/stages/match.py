@@ -8,9 +8,10 @@ from zice.artifacts import save_table
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.corrections import apply_corrections, read_corrections
 from zice.taxonomy.matching import match_names
+from zice.taxonomy.names import looks_like_a_species
 
 PREFERENCE = {"accepted": 0, "synonym": 0, "ambiguous": 1, "higher": 3, "unmatched": 4}
-MISPRINT = 2
+UNKNOWN_SPECIES = 2
 
 
 def run(catalogue: Path, backbone: Path, corrections: Path | None, matches: Path) -> None:
@@ -26,13 +27,12 @@ def run(catalogue: Path, backbone: Path, corrections: Path | None, matches: Path
 def _best_reading(found: pd.DataFrame) -> pd.DataFrame:
     """Of a file's name and its folders' names, the nearest that is a species.
 
-    A near miss comes before a genus or class, so that a misprint is reported as one.
+    An unknown binomial comes before a genus or class, since it could be any species' old name.
     """
     if found.index.is_unique:
         return found
-    # `Laridae scan`, read across a folder and a file, is no binomial that anyone wrote.
-    suggested = found["notes"].str.startswith("did you mean") & found["name"].str.contains(" ")
-    order = found["outcome"].map(PREFERENCE).mask(suggested, MISPRINT)
+    unknown = (found["outcome"] == "unmatched") & found["name"].map(looks_like_a_species)
+    order = found["outcome"].map(PREFERENCE).mask(unknown, UNKNOWN_SPECIES)
     best = found.iloc[order.to_numpy().argsort(kind="stable")].groupby(level=0).head(1).sort_index()
 
     species = found.dropna(subset="species").groupby(level=0)["species"].unique()

@@ -17,14 +17,10 @@ SYNTHETIC = (
     "This is the demo. Its plates, photographs and text are synthetic: a program drew and wrote "
     "them for real species. Its figures show that the workflow runs, and nothing about real plates."
 )
-QUOTED = "Small italic figures below ours are quoted from the ZICE paper (Stork et al.)."
-OTHER_DATA = (
-    "They rest on other data: 14,502 plates of the Iconographia Zoologica, with 2,702 test plates "
-    "and as many candidates. Fewer candidates make the task easier, so compare patterns, not sizes."
-)
-SAME_DATA = (
-    "They rest on the taxonomy, photographs and word vectors of 2018; the dataset's section sets"
-    " those beside this run's."
+QUOTED = (
+    "Small italic figures below ours are quoted from the ZICE paper (Stork et al.). They rest on "
+    "its own data, with 2,702 test plates; the dataset's section sets those beside this run's. "
+    "Fewer candidates make the task easier, so where the data differ, compare patterns, not sizes."
 )
 
 
@@ -40,8 +36,5 @@ def run(config: Config, report: Path, parts: Path) -> None:
         best_section(results),
         provenance_section(config, results.folder / "timings"),
     ]
-    notice = (
-        f"{SYNTHETIC if config.is_demo else ''} {QUOTED}"
-        f" {SAME_DATA if config.results.name == 'zice' else OTHER_DATA}"
-    )
-    write_report(f"ZICE report: {results.folder.name}", notice.strip(), sections, report, parts)
+    notice = " ".join(filter(None, [config.is_demo and SYNTHETIC, config.note, QUOTED]))
+    write_report(f"ZICE report: {results.folder.name}", notice, sections, report, parts)

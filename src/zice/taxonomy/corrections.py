@@ -49,5 +49,9 @@ def apply_corrections(
 
 
 def _key(name: str) -> str:
-    """A correction holds however its name is written: with an author, in capitals, and so on."""
-    return parse_name(name).canonical or name
+    """A binomial's correction holds however it is written: with an author, in capitals, and so on.
+
+    Anything less is taken to the letter, since `Larus cf. marinus` and `Larus sp.` parse alike.
+    """
+    parsed = parse_name(name)
+    return parsed.canonical if len(parsed.words) > 1 else " ".join(name.casefold().split())

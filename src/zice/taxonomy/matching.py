@@ -86,8 +86,8 @@ def _match(name: Name, usages: dict[str, list[Row]]) -> Row:
     if not name.words:
         return {"outcome": "ambiguous" if name.several else "unmatched", "notes": name.note}
     for spelling in name.spellings():
-        if spelling in usages:
-            return _judge(name, _likeliest(usages[spelling], name.author))
+        if rows := [row for row in usages.get(spelling, []) if name.rank in {"", row["rank"]}]:
+            return _judge(name, _likeliest(rows, name.author))
     # `Larus Linnaeus` reads like a binomial until the genus turns out to have that author.
     if len(name.words) == 2 and not name.author:
         genera = [row for row in usages.get(name.words[0], []) if _by(row, name.words[1])]
@@ -121,7 +121,10 @@ def _judge(name: Name, rows: list[Row]) -> Row:
     if not taxa:
         return {"outcome": "unmatched", "notes": "a synonym that leads to no accepted taxon"}
     if len(taxa) > 1:
-        options = (f"{key[0]} ({key[-2] or key[2] or key[1]})" for key in sorted(taxa))
+        options = (
+            f"{key[0]} ({key[-2]})" if is_species else f"{taxa[key]['rank']} {key[0]} ({key[2]})"
+            for key in sorted(taxa)
+        )
         return {"outcome": "ambiguous", "notes": " or ".join(options)}
     (taxon,) = taxa.values()
     match = {column: taxon[column] for column in (*LINEAGE, "english")}

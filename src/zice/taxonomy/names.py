@@ -3,12 +3,12 @@
 import html
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "Æ": "Ae", "Œ": "Oe", "ß": "ss", "ø": "o"})
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 OPEN = {"sp", "spp", "spec", "species", "indet", "gen"}
-UNCERTAIN = {"cf", "cfr", "conf", "aff", "nr", "near", "prope", "?"}
+UNCERTAIN = {"cf", "cfr", "conf", "aff", "nr", "near", "prope"}
 RANK_MARKS = {"var", "subsp", "ssp", "subspec", "f", "forma", "form", "ab", "morph", "race"}
 # Lower-case words that open an author's name or a remark, and so end the name itself.
 NOT_EPITHETS = re.compile(
@@ -19,7 +19,13 @@ LATIN_ENDING = re.compile(r"([aeio]|[aeiouy][rsx]|um|on|[pn]s)$")
 WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 SUBGENUS = re.compile(r"^(\S+)\s*[(\[][^\W\d]+\.?[)\]]\s*(?=[^\W\d])")
 HYBRID = re.compile("\N{MULTIPLICATION SIGN}| [xX] ")
-SECOND_NAME = re.compile(r"(?:[&+;/,]| and| en| et| or) +(?:[A-Z][a-z]+|[A-Z]\.) ([a-z]{4,})\b")
+# After a comma it may be an English name instead, so there the first word must look Latin.
+SECOND_NAME = re.compile(
+    r"(?:(?:[&+;/]| and| en| et| or) +[A-Z](?:[a-z]+|\.)"
+    r"|, +[A-Z](?:[a-z]+(?:[aox]|[uiepy]s|um)|\.))"
+    r" ([a-z]{4,})\b"
+)
+RANKED = re.compile(r"(phylum|class|order|family|genus):? (\S+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Name:
     words: tuple[str, ...] = ()
     author: str = ""
     note: str = ""
+    rank: str = ""  # where the text gives it, as in `Order Plecoptera`
     several: bool = False  # the text names more than one species
 
     @property
@@ -44,6 +51,8 @@ class Name:
 
 def parse_name(text: str) -> Name:
     text = _tidy(text)
+    if ranked := RANKED.fullmatch(text):
+        return replace(parse_name(ranked[2]), rank=ranked[1].lower())
     if HYBRID.search(text):
         return Name(note="a hybrid")
     if any(not NOT_EPITHETS.fullmatch(word) for word in SECOND_NAME.findall(text)):
@@ -56,7 +65,7 @@ def parse_name(text: str) -> Name:
     words, rest = [first.capitalize()], tokens[1:]
     while rest and len(words) < 3:
         word = rest[0].rstrip(",.:;").lower()
-        if word in UNCERTAIN and (len(words) == 1 or len(rest) == 1):
+        if word == "?" or (word in UNCERTAIN and (len(words) == 1 or len(rest) == 1)):
             return Name(tuple(words[:1]), note="the species is marked as uncertain")
         if word in OPEN:
             return Name(tuple(words))
@@ -68,6 +77,12 @@ def parse_name(text: str) -> Name:
         else:
             break
     return Name(tuple(words), author=" ".join(rest))
+
+
+def looks_like_a_species(text: str) -> bool:
+    """`Larus antiquus` does, and `Laridae scan` or `male adult` does not."""
+    words = parse_name(text).words
+    return text[:1].isupper() and len(words) > 1 and bool(LATIN_ENDING.search(words[1]))
 
 
 def _is_epithet(tokens: list[str], capital_allowed: bool) -> bool:
