@@ -1,9 +1,11 @@
 """The HTTP layer, against a loopback server that fails on order."""
 
+import gzip
 import hashlib
 import io
 import random
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from types import SimpleNamespace
@@ -11,18 +13,21 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 from loopback.network import quick_network
-from loopback.server import Server
+from loopback.server import CANNED, Server
+from loopback.services import tar_gz
 from PIL import Image
 
 from zice.config.live import Http, Limit
 from zice.errors import ZiceError
 from zice.sources import hosts
+from zice.sources.archives import unpack
 from zice.sources.failures import read_ledger
 from zice.sources.hosts import Host
+from zice.sources.http import user_agent
 from zice.sources.large_files import GZIP, expect, fetch_large, open_remote
 from zice.stages import download
 
-LARGE = GZIP + random.Random(0).randbytes(600_000)
+LARGE = gzip.compress(random.Random(0).randbytes(600_000))
 
 
 def jpeg():
@@ -95,8 +100,28 @@ def test_an_image_that_is_cut_off_on_the_server_is_given_up_after_three_runs(ser
     assert read_ledger(network.failures).retries == 2
 
 
-def test_a_dead_file_is_asked_for_once_until_a_refresh(server, tmp_path):
+@pytest.mark.parametrize("status", ["401", "403", "451", "503"])
+def test_a_refusal_is_never_final_but_stops_causing_runs(server, tmp_path, status):
+    network = quick_network(tmp_path, attempts=1)
+    server.fail("plate", *[status] * 4)
+    for _ in range(4):
+        assert status in fetch(server, network, ["plate"])["problem"]["plate"]
+    assert read_ledger(network.failures).retries == 2
+    assert fetch(server, network, ["plate"])["path"].notna().all()
+
+
+def test_without_its_list_a_job_asks_only_for_the_failures(server, tmp_path):
+    network = quick_network(tmp_path)
     server.fail("dead", "404")
+    fetch(server, network, ["dead", "fine"])
+    network.failures.unlink()
+    assert fetch(server, network, ["dead", "fine"])["path"].notna().all()
+    assert sorted(server.asked()) == ["/dead", "/dead", "/fine"]
+
+
+@pytest.mark.parametrize("status", ["400", "404", "410"])
+def test_a_dead_file_is_asked_for_once_until_a_refresh(server, tmp_path, status):
+    server.fail("dead", status)
     for _ in range(2):
         fetch(server, quick_network(tmp_path), ["dead", "fine"])
     assert sorted(server.asked()) == ["/dead", "/fine"]
@@ -118,9 +143,10 @@ def test_an_address_never_becomes_a_path(server, tmp_path):
     assert "plate" not in files["path"].iloc[0]
 
 
-def test_an_oversized_file_is_listed(server, tmp_path):
-    files = fetch(server, quick_network(tmp_path, largest_mb=0.1), ["large"])
-    assert "largest_mb" in files["problem"]["large"]
+def test_an_oversized_file_is_listed_until_the_limit_is_raised(server, tmp_path):
+    files = fetch(server, quick_network(tmp_path, largest_mb=0.0001), ["plate"])
+    assert "largest_mb" in files["problem"]["plate"]
+    assert fetch(server, quick_network(tmp_path), ["plate"])["path"].notna().all()
 
 
 def test_too_many_failures_stop_the_stage_and_are_not_remembered(server, tmp_path):
@@ -131,8 +157,16 @@ def test_too_many_failures_stop_the_stage_and_are_not_remembered(server, tmp_pat
     assert fetch(server, network, names)["path"].notna().all()
 
 
-def test_a_host_that_is_down_stops_the_stage_early(server, tmp_path):
-    server.fail("plate", *["503"] * 1000)
+def test_a_row_of_failures_within_the_share_is_only_listed(server, tmp_path):
+    server.fail("dead", *["503"] * 25)
+    network = quick_network(tmp_path, attempts=1, failure_share=0.5)
+    files = fetch(server, network, [f"{kind}-{n}" for kind in ("dead", "fine") for n in range(25)])
+    assert files["path"].count() == 25
+
+
+@pytest.mark.parametrize("status", ["401", "403", "503"])
+def test_a_host_that_is_down_stops_the_stage_early(server, tmp_path, status):
+    server.fail("plate", *[status] * 1000)
     with pytest.raises(ZiceError, match="is the host down"):
         fetch(server, quick_network(tmp_path, attempts=1), [f"plate-{n}" for n in range(1000)])
 
@@ -184,25 +218,92 @@ def test_wikimedias_media_hosts_share_one_limit():
     assert [host.limit.connections for host in (upload, api, other)] == [2, 1, 4]
 
 
+@pytest.mark.parametrize(
+    ("host", "told"),
+    [
+        ("commons.wikimedia.org", True),
+        ("Thumb.Wikimedia.org:443", True),
+        ("api.gbif.org", True),
+        ("api.inaturalist.org", True),
+        ("static.inaturalist.org", False),
+        ("hosted-datasets.gbif.org", False),
+        ("notwikimedia.org", False),
+        ("example.org/a.wikimedia.org", False),
+    ],
+)
+def test_the_contact_is_for_the_services_that_ask(host, told):
+    assert ("(me@example.org)" in user_agent(f"https://{host}/x", "me@example.org")) == told
+
+
+def test_the_contact_does_not_follow_a_redirect(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("zice.sources.http.ASK_FOR_CONTACT", ["localhost"])
+    monkeypatch.setitem(CANNED, "moved", (302, {"Location": f"{server.url}/plate"}, b""))
+    server.fail("old", "moved")
+    fetch(server, quick_network(tmp_path), [f"http://localhost:{server.server_port}/old"])
+    assert ["curator" in request.headers["User-Agent"] for request in server.log] == [True, False]
+
+
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("pack", "damage", "message"),
+    [
+        (zipped, lambda data: data[:3000], "cut off"),
+        (tar_gz, lambda data: data[:3000], "cut off"),
+        (zipped, lambda data: data[:33] + b"\xff" * 9 + data[42:], "cannot be unpacked"),
+        (tar_gz, lambda data: gzip.compress(gzip.decompress(data)[:3000]), "cannot be unpacked"),
+    ],
+)
+def test_a_damaged_archive_is_fetched_again(server, tmp_path, pack, damage, message):
+    arguments = f"{server.url}/archive", "a/", tmp_path / "out", quick_network(tmp_path)
+    whole = pack({"a/b": LARGE})
+    server.files["/archive"] = damage(whole)
+    with pytest.raises(ZiceError, match=message):
+        unpack(*arguments)
+    server.files["/archive"] = whole
+    unpack(*arguments)
+    assert (tmp_path / "out/a/b").read_bytes() == LARGE
+
+
+def test_a_large_file_outlives_more_breaks_than_it_has_attempts(server, tmp_path):
+    server.fail("large", "503", "cut", "503", "cut", "503", "cut")
+    network = quick_network(tmp_path, attempts=2)
+    assert fetch_large(f"{server.url}/large", network, expect(GZIP), "").read_bytes() == LARGE
+
+
+def test_a_large_file_that_never_gets_further_is_given_up(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("zice.sources.large_files._version", lambda _: "")
+    server.fail("large", *["cut"] * 9)
+    with pytest.raises(ZiceError, match="cut off"):
+        fetch_large(f"{server.url}/large", quick_network(tmp_path, attempts=2), expect(GZIP), "")
+    assert len(server.log) == 3
+
+
 def test_a_large_file_goes_on_from_where_an_earlier_run_stopped(server, tmp_path):
     network, url = quick_network(tmp_path, attempts=1), f"{server.url}/large"
     check = expect(GZIP, md5=hashlib.md5(LARGE).hexdigest())
-    server.fail("large", "cut")
-    with pytest.raises(ZiceError, match=r"cut off.*Advice"):
+    server.fail("large", "cut", "503")
+    with pytest.raises(ZiceError, match=r"503.*Advice"):
         fetch_large(url, network, check, "Advice")
     for _ in range(2):
         assert fetch_large(url, network, check, "").read_bytes() == LARGE
-    _, resumed = server.log
+    _, _, resumed = server.log
     assert int(resumed.headers["Range"].strip("bytes=-")) > len(LARGE) // 3
     assert len(stored(network)) == 1
 
 
 def test_a_large_file_that_changed_meanwhile_is_not_spliced(server, tmp_path):
     network, url = quick_network(tmp_path, attempts=1), f"{server.url}/large"
-    server.fail("large", "cut")
+    server.fail("large", "cut", "503")
     with pytest.raises(ZiceError):
         fetch_large(url, network, expect(GZIP), "")
-    server.files["/large"] = GZIP + LARGE[::-1]
+    server.files["/large"] = gzip.compress(LARGE[::-1])
     assert fetch_large(url, network, expect(GZIP), "").read_bytes() == server.files["/large"]
 
 

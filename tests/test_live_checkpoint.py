@@ -53,3 +53,15 @@ def test_other_files_are_refused(tmp_path, saved, message):
     torch.save(saved, tmp_path / "other.pth.tar")
     with pytest.raises(ZiceError, match=message):
         weights.run(str(tmp_path / "other.pth.tar"), tmp_path / "model")
+
+
+@pytest.mark.parametrize("size", [18, -50])
+def test_a_download_that_cannot_be_read_is_fetched_again_and_a_copy_stays(tmp_path, size):
+    copy = tmp_path / "cut.pth.tar"
+    torch.save({"fc.weight": torch.zeros(99)}, copy, _use_new_zipfile_serialization=False)
+    copy.write_bytes(copy.read_bytes()[:size])
+    with Server(lambda *_: copy.read_bytes()) as server:
+        for model in (server.url, server.url, str(copy)):
+            with pytest.raises(ZiceError, match=r"damaged|cut off"):
+                weights.run(model, tmp_path / "model", quick_network(tmp_path))
+    assert len(server.log) == 2 and copy.exists()

@@ -71,6 +71,17 @@ def test_derivatives_fold_into_their_original(order):
     assert set(plates[parse_title(PLATE)]) == set(map(parse_title, derivatives))
 
 
+def test_a_shelf_mark_may_hold_letters():
+    assert parse_title(f"{UNMARKED} - UBA01 IZAA100001.tif").shelf_mark == "IZAA100001"
+
+
+@pytest.mark.parametrize("marked", [[], [PLATE]])
+def test_tiffs_with_unknown_shelf_marks_stay_apart(marked):
+    scans = [*marked, *(f"{UNMARKED} - OTM {n}.tif" for n in range(3))]
+    plates = fold_derivatives(map(parse_title, [*scans, f"{UNMARKED}.png"]))
+    assert set(plates) == set(map(parse_title, scans))
+
+
 def test_a_tree_is_listed_through_loops_continuations_and_lag(tmp_path, monkeypatch):
     monkeypatch.setattr("zice.sources.hosts.Pace.hold", lambda _, wait: waits.append(wait))
     files = {n: TITLE.format(name="Corvus corax", number=n) for n in range(1, 121)}

@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 
 import pandas as pd
 import pyarrow as pa
@@ -109,7 +111,8 @@ def test_a_synonym_of_two_species_is_ambiguous(tmp_path):
     assert judge("Felis leo", body, tmp_path)["outcome"] == "ambiguous"
 
 
-def test_the_api_is_asked_once_about_each_name_of_every_input(tmp_path):
+def test_the_api_is_asked_once_about_each_name_of_every_input(tmp_path, monkeypatch):
+    monkeypatch.setattr("zice.sources.http.ASK_FOR_CONTACT", ["127.0.0.1"])
     as_catalogue(pd.DataFrame({"name": ["Panthera Leo L."]})).to_parquet(
         tmp_path / "plates.parquet"
     )
@@ -151,3 +154,14 @@ def test_a_release_that_does_not_exist_names_the_setting(tmp_path):
     with Server(lambda *_: None) as server, pytest.raises(ZiceError, match=r"404.*gbif\.release"):
         settings = Gbif(dumps=server.url, release="2018-06-20")
         gbif_dump.run(settings, quick_network(tmp_path), tmp_path / "index.parquet")
+
+
+def test_a_dump_that_cannot_be_read_is_fetched_again(tmp_path):
+    dump = io.BytesIO()
+    with zipfile.ZipFile(dump, "w") as archive:
+        archive.writestr("Taxon.tsv", "taxonID\n1\n")
+    with Server(lambda *_: dump.getvalue()) as server:
+        for _ in range(2):
+            with pytest.raises(ZiceError, match=r"backbone\.zip cannot be read"):
+                gbif_dump.run(Gbif(dumps=server.url), quick_network(tmp_path), tmp_path / "index")
+    assert len(server.log) == 2

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from loopback.network import quick_network
 from loopback.server import Server
-from loopback.services import inaturalist2018_files, observation, tar_gz
+from loopback.services import inaturalist2018_files, inaturalist_search, observation, tar_gz
 
 from zice.config.live import Inaturalist, Inaturalist2018
 from zice.errors import ZiceError
@@ -23,6 +23,15 @@ def from_api(reply, names, folder, **settings):
         return inaturalist.list_photographs(names, settings, quick_network(folder))
 
 
+def searched(seen, species, folder):
+    """The listed photographs, and the paths that were asked."""
+    with Server(lambda path, query: inaturalist_search(seen, path, query)) as server:
+        names, settings = {name: [name] for name in species}, Inaturalist(api=server.url)
+        table = inaturalist.list_photographs(names, settings, quick_network(folder))
+    keys = [int(file.removeprefix("inaturalist/")) for file in table["file"]]
+    return keys, [target.split("?")[0] for target in server.asked()]
+
+
 def from_2018(files, folder, **settings):
     """The ravens' photographs as bytes, twice listed, and the server."""
     with Server(lambda path, _: files.get(path[1:])) as server:
@@ -37,6 +46,9 @@ def from_2018(files, folder, **settings):
 
 def test_the_recorded_reply_gives_a_credited_photograph(shared_data, tmp_path):
     reply = json.loads((shared_data / "recorded/inaturalist_observations.json").read_bytes())
+    # The recording is trimmed of the lineage, and of its second result.
+    reply["results"][0]["taxon"]["ancestor_ids"] = [48460, 1, 47120]
+    reply["total_results"] = 1
     names = {"Danaus plexippus": ["Danaus plexippus"]}
     row = from_api(reply, names, tmp_path, licences=["cc-by-nc"]).iloc[0]
     assert row["url"].endswith("/photos/92152429/medium.jpg?1598551272")
@@ -57,9 +69,38 @@ def test_only_the_right_taxon_under_a_wanted_licence_is_taken(tmp_path):
     ]
     results = [observation(n, taxon, "square", code) for n, (taxon, code) in enumerate(seen)]
     names = {"Panthera leo": ["Panthera leo", "Felis leo"]}
-    table = from_api({"results": results}, names, tmp_path, per_species=2)
+    table = from_api({"total_results": 7, "results": results}, names, tmp_path, per_species=2)
     assert list(table["file"]) == ["inaturalist/4", "inaturalist/5"]
     assert set(table["name"]) == {"Panthera leo"}
+
+
+@pytest.mark.parametrize("first", ["Bufo bufo", "Bufo spinosus"])
+def test_a_tautonym_is_found_behind_the_rest_of_its_genus(tmp_path, first):
+    names = [first, *["Bufo spinosus"] * 11, *["Bufo bufo"] * 4]
+    seen = [observation(n, name, "square") for n, name in enumerate(names)]
+    keys, asked = searched(seen, ["Bufo bufo"], tmp_path)
+    assert keys == [n for n, name in enumerate(names) if name == "Bufo bufo"][:3]
+    assert asked == ["/observations", "/taxa", "/observations"]
+
+
+def test_one_request_does_if_it_gives_enough_or_all_there_is(tmp_path):
+    seen = [observation(n, name, "square") for n, name in enumerate([NAMES[0], *NAMES[1:] * 12])]
+    assert searched(seen, NAMES, tmp_path) == ([0, 1, 2, 3], ["/observations"] * 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "taxon"),
+    [
+        ("Agathis montana", {"kingdom": 47126}),
+        ("Agathis montana", {"rank": "complex"}),
+        ("Agathis montana \N{MULTIPLICATION SIGN} nigra", {"rank": "hybrid"}),
+        ("Agathis montana alba \N{MULTIPLICATION SIGN} nigra", {"rank": "subspecies"}),
+    ],
+)
+def test_plants_complexes_and_hybrids_are_passed_over(tmp_path, name, taxon):
+    seen = [observation(n, name, "square", **taxon) for n in range(10)]
+    seen.append(observation(10, "Agathis montana", "square"))
+    assert searched(seen, ["Agathis montana"], tmp_path)[0] == [10]
 
 
 def test_the_real_categories_hold_4874_animals(shared_data, tmp_path):

@@ -71,7 +71,8 @@ def test_zice_yaml_runs_from_nothing_to_its_results(world, finished):
     assert {"paper", "best"} <= set(pd.read_parquet(results / "metrics.parquet")["model"])
     assert "<html" in (results / "report.html").read_text("utf-8")
     assert not [request for request in log if "/2018/" in request.target]
-    assert all("(curator@example.org)" in request.headers["User-Agent"] for request in log)
+    # A loopback address is none of the services that ask for the contact.
+    assert not any("curator" in request.headers["User-Agent"] for request in log)
 
 
 def test_a_finished_run_has_nothing_to_do_even_with_another_timeout(finished):

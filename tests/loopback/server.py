@@ -13,6 +13,7 @@ PAGE = b"<!DOCTYPE html><html><body>Our servers are under maintenance.</body></h
 LAGGING = b'{"error": {"code": "maxlag", "info": "Waiting for a database server"}}'
 # Status, headers and body. The other faults are `cut`, `stall` and `slow`.
 CANNED = {
+    **{str(status): (status, {}, b"No") for status in (400, 401, 403, 410, 451)},
     "404": (404, {"Content-Type": "text/html"}, PAGE),
     "429": (429, {"Retry-After": "1"}, b"Too many requests"),
     "banned": (429, {"Retry-After": "7200"}, b"Too many requests"),

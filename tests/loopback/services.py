@@ -9,6 +9,7 @@ import hashlib
 import io
 import json
 import tarfile
+import zlib
 from pathlib import Path
 
 import pandas as pd
@@ -99,9 +100,27 @@ def gbif_match(name, lineages):
     return reply
 
 
-def observation(key, taxon, url, licence="cc-by"):
+def observation(key, name, url, licence="cc-by", rank="species", kingdom=1):
+    """Kingdom 1 is iNaturalist's Animalia."""
     photo = {"id": key, "license_code": licence, "url": url, "attribution": "(c) an observer"}
-    return {"id": key, "taxon": {"id": 1, "name": taxon, "rank": "species"}, "photos": [photo]}
+    taxon_id = zlib.crc32(f"{kingdom} {rank} {name}".encode())
+    taxon = {"id": taxon_id, "name": name, "rank": rank, "ancestor_ids": [48460, kingdom, taxon_id]}
+    return {"id": key, "taxon": taxon, "photos": [photo]}
+
+
+def inaturalist_search(observations, path, query):
+    """`/observations` or `/taxa`. As at the service, a name matches if it holds every word."""
+    words = set(query.get("taxon_name", query.get("q", "")).lower().split())
+    ids = {int(key) for key in query.get("taxon_id", "48460").split(",")}
+    found = [
+        seen
+        for seen in observations
+        if words <= set(seen["taxon"]["name"].lower().split())
+        and ids & set(seen["taxon"]["ancestor_ids"])
+    ]
+    if path.endswith("/taxa"):
+        found = list({seen["taxon"]["id"]: seen["taxon"] for seen in found}.values())
+    return {"total_results": len(found), "results": found[: int(query["per_page"])]}
 
 
 def tar_gz(members):
@@ -215,11 +234,11 @@ class World:
                 return gbif_match(query["scientificName"], self.lineages)
             case ["v2", "species", "match", "metadata"]:
                 return {"created": "2026-07-18", "mainIndex": {"clbDatasetKey": "53147"}}
-            case ["v1", "observations"]:
-                name = query["taxon_name"]
-                keys = self.photographs.index[self.photographs["name"] == name]
+            case ["v1", "observations" | "taxa"]:
                 photo = f"{self.url}/photos/{{}}/square.jpg?1598551272"
-                return {"results": [observation(n, name, photo.format(n)) for n in keys]}
+                names = self.photographs["name"].items()
+                seen = [observation(n, name, photo.format(n)) for n, name in names]
+                return inaturalist_search(seen, path, query)
             case ["photos", key, "medium.jpg"]:
                 return (self.folder / self.photographs["file"][int(key)]).read_bytes()
             case ["2018", name]:

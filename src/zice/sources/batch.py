@@ -13,7 +13,7 @@ from zice.config.live import Network
 from zice.errors import ZiceError
 from zice.sources.failures import Failure, read_failures, write_failures
 from zice.sources.hosts import Host
-from zice.sources.http import Client, FetchError, connect
+from zice.sources.http import Client, FetchError, WrongContent, connect
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +21,7 @@ ALWAYS_TOLERATED = 5
 MOST_IN_A_ROW = 20
 # After this many runs a passing cause has not passed, and must not keep the workflow busy.
 MOST_RUNS = 3
+GONE, REFUSED = {400, 404, 410}, {401, 403}
 
 Result = TypeVar("Result")
 
@@ -30,8 +31,10 @@ def fetch_all(
 ) -> tuple[dict[str, Result], dict[str, Failure]]:
     """The result for each address that gave one, and the failure of each that did not."""
     urls, earlier = list(dict.fromkeys(urls)), read_failures(network)
-    failed = {url: earlier[url] for url in urls if url in earlier and not earlier[url].retry}
-    tolerated = max(ALWAYS_TOLERATED, network.http.failure_share * len(urls), len(failed))
+    known = {url: earlier[url] for url in urls if url in earlier}
+    failed = {url: failure for url, failure in known.items() if failure.final}
+    given_up = sum(not failure.retry for failure in known.values())
+    tolerated = max(ALWAYS_TOLERATED, network.http.failure_share * len(urls), given_up)
     pending = [url for url in urls if url not in failed]
     results, in_a_row = {}, 0
     with closing(_outcomes(pending, fetch, network)) as outcomes:
@@ -39,15 +42,15 @@ def fetch_all(
             if not isinstance(outcome, FetchError):
                 results[url], in_a_row = outcome, 0
                 continue
-            runs = earlier[url].runs + 1 if url in earlier else 1
-            retry = outcome.passing and runs < MOST_RUNS
-            failed[url] = Failure(problem=str(outcome), runs=runs, retry=retry)
-            in_a_row += outcome.passing and runs == 1
-            if in_a_row >= MOST_IN_A_ROW:
-                raise _stop(f"{in_a_row} {what} in a row failed; is the host down?", failed)
+            failed[url] = _failure(outcome, known[url].runs + 1 if url in known else 1)
+            in_a_row += outcome.passing or outcome.status in REFUSED
+            # A row alone stops nothing: it may be all that one small, dead host holds.
             if len(failed) > tolerated:
                 share = f"more than `http.failure_share` ({network.http.failure_share:.0%})"
-                raise _stop(f"Of {len(urls)} {what}, {share} failed.", failed)
+                headline = f"Of {len(urls)} {what}, {share} failed."
+                if in_a_row >= MOST_IN_A_ROW:
+                    headline += f" {in_a_row} failed in a row; is the host down, or refusing us?"
+                raise _stop(headline, failed)
     write_failures(failed, network)
     if failed:
         logger.warning(
@@ -56,6 +59,13 @@ def fetch_all(
             sum(failure.retry for failure in failed.values()),
         )
     return results, failed
+
+
+def _failure(error: FetchError, runs: int) -> Failure:
+    lasting = runs >= MOST_RUNS
+    # Wrong content may be a maintenance page, so it is final only once it has lasted.
+    final = error.status in GONE or (lasting and isinstance(error, WrongContent))
+    return Failure(problem=str(error), runs=runs, retry=not (final or lasting), final=final)
 
 
 def _outcomes(

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-SHELF_MARK = re.compile(r"\bIZ\d{8}|\bUBAINV\d+(?: \d{2,}){1,3}")
+SHELF_MARK = re.compile(r"\bIZ(?:\d{8}|[A-Z]+\d+)|\bUBAINV\d+(?: \d{2,}){1,3}")
 DATE = re.compile(r"(?:ca?\. ?)?[12]\d{3}(?: ?- ?[12]\d{3})?")
 # What follows the collection's name is a shelf mark or an editor's remark.
 ICONOGRAPHIA = re.compile(r".* - Iconographia Zoologica(?= -|$)")
@@ -19,6 +19,10 @@ class Title:
     date: str | None
     shelf_mark: str | None
     subject: str  # the title without what differs between a plate and its derivatives
+
+    @property
+    def is_scan(self) -> bool:
+        return self.file.lower().endswith((".tif", ".tiff"))
 
 
 def parse_title(title: str) -> Title:
@@ -39,17 +43,18 @@ def parse_title(title: str) -> Title:
 def fold_derivatives(titles: Iterable[Title]) -> dict[Title, list[Title]]:
     """Each plate's original, with its derivatives.
 
-    A file without a shelf mark is taken to derive from a marked one of the same subject: to lose
-    a plate does less harm than to have one on both sides of the split.
+    A TIFF without a shelf mark is a plate of its own, since it may bear a mark of an unknown form.
+    Any other unmarked file is taken to derive from a plate of the same subject: to lose a plate
+    does less harm than to have one on both sides of the split.
     """
     ranked = sorted(titles, key=_originals_first)
-    marks = {title.subject: title.shelf_mark for title in reversed(ranked) if title.shelf_mark}
+    firsts = {title.subject: title for title in reversed(ranked)}
     plates = defaultdict(list)
     for title in ranked:
-        plates[title.shelf_mark or marks.get(title.subject, title.subject)].append(title)
+        plate = title if title.shelf_mark or title.is_scan else firsts[title.subject]
+        plates[plate.shelf_mark or plate.file].append(title)
     return {original: derivatives for original, *derivatives in plates.values()}
 
 
 def _originals_first(title: Title) -> tuple[bool, bool, int, str]:
-    is_scan = title.file.lower().endswith((".tif", ".tiff"))
-    return not title.shelf_mark, not is_scan, len(title.file), title.file
+    return not title.shelf_mark, not title.is_scan, len(title.file), title.file

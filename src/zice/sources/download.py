@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from zice.atomic import atomic, save_text
 from zice.config.live import Network
-from zice.sources.http import Client, FetchError
+from zice.sources.http import Client, FetchError, WrongContent
 
 Reply = TypeVar("Reply", bound=BaseModel)
 Check = Callable[[Path], None]
@@ -35,7 +35,10 @@ def fetch_file(client: Client, url: str, check: Check) -> Path:
         with atomic(path) as scratch:
             with scratch.open("wb") as file:
                 file.writelines(client.chunks(client.get(url)))
-            check(scratch)
+            try:
+                check(scratch)
+            except FetchError as error:
+                raise WrongContent(str(error), error.passing) from error
 
     if not is_fresh(path, client.network):
         client.retry(attempt)

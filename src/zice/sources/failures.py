@@ -13,6 +13,9 @@ class Failure(BaseModel):
     problem: str
     runs: int
     retry: bool
+    """Worth a run of its own."""
+    final: bool = False
+    """Not asked for again, even when the job runs anyway."""
 
 
 class Ledger(BaseModel):

@@ -15,7 +15,7 @@ from requests import PreparedRequest
 from zice.config.live import Gbif, Network
 from zice.sources.batch import fetch_all
 from zice.sources.download import fetch_reply
-from zice.sources.http import Client, FetchError
+from zice.sources.http import Client, FetchError, user_agent
 
 PYGBIF_API = "https://api.gbif.org/v2"
 LINEAGE = ("kingdom", "phylum", "class", "order", "family", "genus")
@@ -141,7 +141,7 @@ def _match(client: Client, settings: Gbif, name: str) -> dict[str, object]:
     # pygbif fixes the address and the User-Agent, but hands `auth` and `hooks` on to requests.
     def as_ours(request: PreparedRequest) -> PreparedRequest:
         request.url = (request.url or "").replace(PYGBIF_API, settings.api, 1)
-        request.headers["User-Agent"] = f"{client.user_agent} pygbif"
+        request.headers["User-Agent"] = f"{user_agent(request.url, client.network.contact)} pygbif"
         return request
 
     client.take_turn()

@@ -4,8 +4,8 @@ import logging
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeVar
-from urllib.parse import quote
+from typing import Any, TypeVar
+from urllib.parse import quote, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
@@ -22,28 +22,51 @@ logger = logging.getLogger(__name__)
 
 CHUNK_BYTES = 1 << 16
 LONGEST_BACKOFF = 60
+# The contact is personal, so only the services that ask for it get it.
+ASK_FOR_CONTACT = ("wikimedia.org", "api.gbif.org", "api.inaturalist.org")
 
 Result = TypeVar("Result")
 
 
 class FetchError(ZiceError):
-    """One request failed. The message is the reason; `passing` if another try may succeed."""
+    """One request failed. The message is the reason; `passing` if a try soon after may succeed."""
 
-    def __init__(self, reason: str, passing: bool = True, wait: float = 0) -> None:
+    def __init__(
+        self, reason: str, passing: bool = True, wait: float = 0, status: int | None = None
+    ) -> None:
         super().__init__(reason)
         self.passing = passing
         self.wait = wait
+        self.status = status
+
+
+class WrongContent(FetchError):
+    """The host answered, with something other than what was asked for."""
+
+
+def user_agent(url: str, contact: str | None) -> str:
+    asks = f".{urlsplit(url).hostname}".endswith(tuple(f".{name}" for name in ASK_FOR_CONTACT))
+    operator = f" ({quote(contact, safe='@:/+ ')})" if contact and asks else ""
+    return f"zice/{__version__}{operator} {requests.utils.default_user_agent()}"
+
+
+class _Identifying(HTTPAdapter):
+    """Sets the User-Agent for each hop, so that a redirect takes the contact nowhere else."""
+
+    def __init__(self, contact: str | None, connections: int) -> None:
+        super().__init__(pool_maxsize=connections)
+        self._contact = contact
+
+    def add_headers(self, request: requests.PreparedRequest, **_: Any) -> None:
+        request.headers["User-Agent"] = user_agent(request.url or "", self._contact)
 
 
 class Client:
     def __init__(self, host: Host, network: Network) -> None:
         self.host, self.network, self.settings = host, network, network.http
-        contact = f" ({quote(network.contact, safe='@:/+ ')})" if network.contact else ""
-        self.user_agent = f"zice/{__version__}{contact} {requests.utils.default_user_agent()}"
         self.session = requests.Session()
-        self.session.headers["User-Agent"] = self.user_agent
         for scheme in ("http://", "https://"):
-            self.session.mount(scheme, HTTPAdapter(pool_maxsize=host.limit.connections))
+            self.session.mount(scheme, _Identifying(network.contact, host.limit.connections))
         self._requests, self._bytes = Pace(), Pace()
 
     def retry(self, attempt: Callable[[], Result]) -> Result:
@@ -71,10 +94,10 @@ class Client:
         if status >= 400:
             passing = status in {408, 425, 429} or status >= 500
             response.close()
-            raise FetchError(f"HTTP {status}", passing, retry_after(response))
+            raise FetchError(f"HTTP {status}", passing, retry_after(response), status)
         if status < 300 and response.headers.get("Content-Type", "").startswith("text/html"):
             response.close()
-            raise FetchError("a web page came in its place")
+            raise WrongContent("a web page came in its place")
         return response
 
     def chunks(self, response: requests.Response, capped: bool = True) -> Iterator[bytes]:
@@ -140,5 +163,6 @@ def _explain(error: Exception) -> FetchError:
     if isinstance(error, requests.TooManyRedirects):
         return FetchError("redirected without end", passing=False)
     if isinstance(error, ValueError) and not isinstance(error, requests.JSONDecodeError):
-        return FetchError("not a valid http(s) address", passing=False)
+        # A bad request like any other, only noticed before it was sent.
+        return FetchError("not a valid http(s) address", passing=False, status=400)
     return FetchError("the reply was cut off or damaged")

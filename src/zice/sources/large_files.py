@@ -1,7 +1,10 @@
 """Files too large to start again: a broken transfer goes on from the byte where it stopped."""
 
+import gzip
 import hashlib
 import io
+import zipfile
+import zlib
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,7 +22,7 @@ GZIP, ZIP = b"\x1f\x8b", b"PK"
 
 
 def expect(*starts: bytes, md5: str | None = None) -> Check:
-    """A check of a file's first bytes, and of its checksum where one is published."""
+    """A check of a file's first bytes, and of its published checksum or else that it is whole."""
 
     def check(path: Path) -> None:
         with path.open("rb") as file:
@@ -28,37 +31,80 @@ def expect(*starts: bytes, md5: str | None = None) -> Check:
             file.seek(0)
             if md5 and (found := hashlib.file_digest(file, "md5").hexdigest()) != md5:
                 raise FetchError(f"its MD5 is {found}, not {md5}", passing=False)
+        if not (md5 or _is_whole(path)):
+            raise FetchError("the archive is cut off or damaged", passing=False)
 
     return check
+
+
+def _is_whole(path: Path) -> bool:
+    """A zip ends in its directory and a gzip in its checksum; other files cannot tell."""
+    with path.open("rb") as file:
+        start = file.read(2)
+    if start == ZIP:
+        return zipfile.is_zipfile(path)
+    if start == GZIP:
+        try:
+            with gzip.open(path) as unpacked:
+                while unpacked.read(CHUNK_BYTES):
+                    pass
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            return False
+    return True
 
 
 def fetch_large(url: str, network: Network, check: Check, advice: str) -> Path:
     """The file's place in the cache. `advice` names the settings to look at if it fails."""
     path = cache_path(url, network)
     part, version = path.with_suffix(".part"), path.with_suffix(".version")
+    furthest = 0
 
-    def attempt() -> None:
+    def advance() -> bool:
+        """Whether the file is complete. A break after new bytes does not count as a failure."""
+        nonlocal furthest
+        size = part.stat().st_size if is_fresh(part, network) else 0
+        # The most that ever arrived, or a host that always starts over would be asked for ever.
+        furthest = max(furthest, size)
         # From one byte back, since a range that starts at the end is refused.
-        start = max(part.stat().st_size - 1, 0) if is_fresh(part, network) else 0
+        start = max(size - 1, 0)
         response = _request(client, url, start, version.read_text() if version.exists() else "")
         start = start if response.status_code == requests.codes.partial_content else 0
-        with part.open("ab") as file, _progress(url, response, start) as bar:
-            file.truncate(start)
-            version.write_text(_version(response))
-            for chunk in client.chunks(response, capped=False):
-                bar.update(file.write(chunk))
+        try:
+            with part.open("ab") as file, _progress(url, response, start) as bar:
+                file.truncate(start)
+                version.write_text(_version(response))
+                for chunk in client.chunks(response, capped=False):
+                    bar.update(file.write(chunk))
+        except requests.RequestException:
+            if part.stat().st_size > furthest:
+                return False
+            raise
         try:
             check(part)
             part.replace(path)
         finally:
             part.unlink(missing_ok=True)
             version.unlink()
+        return True
 
     with connect(url, network) as client, _advising(url, advice):
         if not is_fresh(path, network):
             path.parent.mkdir(parents=True, exist_ok=True)
-            client.retry(attempt)
+            while not client.retry(advance):
+                pass
     return path
+
+
+@contextmanager
+def fetched(url: str, network: Network, check: Check, advice: str) -> Iterator[Path]:
+    """`fetch_large`, but a file that proves unreadable within the block leaves the cache."""
+    path = fetch_large(url, network, check, advice)
+    try:
+        yield path
+    except ZiceError as error:
+        path.unlink(missing_ok=True)
+        reason = str(error).replace(str(path), url).rstrip(".")
+        raise ZiceError(f"{reason}. The next run fetches it again. {advice}") from error
 
 
 @contextmanager

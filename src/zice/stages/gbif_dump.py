@@ -6,13 +6,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from zice.config.live import Gbif, Network
-from zice.sources.large_files import ZIP, expect, fetch_large
+from zice.sources.large_files import ZIP, expect, fetched
 from zice.taxonomy.backbone import open_dump, write_backbone
 
 
 def run(settings: Gbif, network: Network, backbone: Path) -> None:
     advice = f"`gbif.release` must be one of the folders in {settings.dumps}/."
     url = f"{settings.dumps}/{settings.release}/backbone.zip"
-    index = open_dump(fetch_large(url, network, expect(ZIP), advice), network.cache)
+    with fetched(url, network, expect(ZIP), advice) as dump:
+        index = open_dump(dump, network.cache)
     tables = map(pa.table, pq.ParquetFile(index.path).iter_batches())
     write_backbone(tables, f"GBIF {settings.release} {index.version}", backbone)

@@ -1,5 +1,7 @@
 """Fetch an encoder's weights."""
 
+import struct
+from contextlib import nullcontext
 from pathlib import Path
 
 from zice.config.live import Network
@@ -17,11 +19,16 @@ def run(model: str, weights: Path, network: Network | None = None) -> None:
         return
     # Imported late: only a checkpoint needs torch, which takes seconds.
     from zice.sources.checkpoint import convert_inception
-    from zice.sources.large_files import ZIP, expect, fetch_large
+    from zice.sources.large_files import ZIP, expect, fetched
 
-    checkpoint = Path(model)
-    if is_url and network:
-        checkpoint = fetch_large(model, network, expect(PICKLE, ZIP), ADVICE)
-    if not checkpoint.is_file():
-        raise ZiceError(f"The checkpoint {model} does not exist.")
-    convert_inception(checkpoint, weights, model)
+    with (
+        fetched(model, network, expect(PICKLE, ZIP), ADVICE)
+        if is_url and network
+        else nullcontext(Path(model))
+    ) as checkpoint:
+        if not checkpoint.is_file():
+            raise ZiceError(f"The checkpoint {model} does not exist.")
+        try:
+            convert_inception(checkpoint, weights, model)
+        except struct.error as error:  # torch's word for a pickle that ends within a number
+            raise ZiceError(f"{model} is cut off.") from error
