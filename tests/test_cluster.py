@@ -23,7 +23,7 @@ def slurm():
         daemons = subprocess.Popen(
             [ROOT / "tests/cluster/slurm.sh", folder], start_new_session=True
         )
-        environment = os.environ | {"SLURM_CONF": f"{folder}/slurm.conf"}
+        environment = os.environ | {"PATH": f"{folder}/bin:{os.environ['PATH']}"}
         try:
             for _ in range(60):
                 time.sleep(0.5)
@@ -42,6 +42,7 @@ def test_slurm_gives_the_local_results(slurm, run_copy, finished_run):
     start_afresh(run_copy)
     change_config(run_copy, shards=2)
     quick = ["--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1"]
+    quick.append("--slurm-status-command=squeue")  # this Slurm keeps no accounts
     profile = f"--profile={ROOT}/workflow/profiles/slurm"
     output = snakemake(
         run_copy, "results/museum/scores/best/metrics.parquet", profile, *quick, env=slurm, cores=8

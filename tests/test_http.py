@@ -169,6 +169,7 @@ def test_a_host_that_is_down_stops_the_stage_early(server, tmp_path, status):
     server.fail("plate", *[status] * 1000)
     with pytest.raises(ZiceError, match="is the host down"):
         fetch(server, quick_network(tmp_path, attempts=1), [f"plate-{n}" for n in range(1000)])
+    assert len(server.log) < 50
 
 
 def test_a_long_ban_stops_the_stage(server, tmp_path):

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Start a private single-node Slurm in FOLDER, and stay until stopped: tests/cluster/slurm.sh FOLDER
 # Needs root, and Debian's slurmctld, slurmd, slurm-client and munge.
-# Clients find it with SLURM_CONF=FOLDER/slurm.conf.
+# To use it, put FOLDER/bin first on the PATH.
 set -euo pipefail
 mkdir -p "$1"
 cd "$1"
-mkdir -p state spool
+mkdir -p bin state spool
 free_port() { python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'; }
 
 cat >slurm.conf <<EOF
@@ -32,6 +32,12 @@ NodeName=$(hostname -s) NodeAddr=127.0.0.1 CPUs=16 RealMemory=64000
 PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
 EOF
 export SLURM_CONF=$PWD/slurm.conf
+
+# Snakemake removes SLURM_* from the environment, so each client gets a wrapper that sets it.
+for client in sacct sacctmgr sbatch scancel scontrol sinfo squeue srun sshare; do
+    printf '#!/bin/sh\nSLURM_CONF=%s exec %s "$@"\n' "$SLURM_CONF" "$(command -v $client)" >bin/$client
+    chmod +x bin/$client
+done
 
 trap 'kill $(jobs -p)' EXIT
 mungekey --create --force --keyfile munge.key

@@ -136,4 +136,9 @@ class Benchmarks(Settings):
                     f"models.{name}.encoder: `{model.encoder}` learns from every training plate, "
                     "but this model is also scored on held-out plates or books (`study`)"
                 )
+            if model.encoder in self.trained_encoders and getattr(model, "stacking", False):
+                raise ValueError(
+                    f"models.{name}.stacking: set it to false, since `{model.encoder}` has learnt "
+                    "the plates on which the weights would be fitted"
+                )
         return self

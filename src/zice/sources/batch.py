@@ -1,5 +1,6 @@
 """Fetch many addresses: list the few that fail and go on, but stop when too many do."""
 
+import hashlib
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable
@@ -35,7 +36,9 @@ def fetch_all(
     failed = {url: failure for url, failure in known.items() if failure.final}
     given_up = sum(not failure.retry for failure in known.values())
     tolerated = max(ALWAYS_TOLERATED, network.http.failure_share * len(urls), given_up)
-    pending = [url for url in urls if url not in failed]
+    # In a scrambled order, so that only a host that is down fails many times in a row.
+    pending = sorted(set(urls) - set(failed), key=lambda url: hashlib.sha256(url.encode()).digest())
+    held = Counter(Host.of(url, network.http).name for url in pending)
     results, in_a_row = {}, 0
     with closing(_outcomes(pending, fetch, network)) as outcomes:
         for url, outcome in tqdm(outcomes, f"Fetching {what}", len(pending), disable=None):
@@ -44,13 +47,14 @@ def fetch_all(
                 continue
             failed[url] = _failure(outcome, known[url].runs + 1 if url in known else 1)
             in_a_row += outcome.passing or outcome.status in REFUSED
-            # A row alone stops nothing: it may be all that one small, dead host holds.
+            # A small host may be dead, since all that it holds can be done without.
+            if in_a_row >= MOST_IN_A_ROW and held[Host.of(url, network.http).name] > tolerated:
+                raise _stop(
+                    f"{in_a_row} {what} failed in a row; is the host down, or refusing us?", failed
+                )
             if len(failed) > tolerated:
                 share = f"more than `http.failure_share` ({network.http.failure_share:.0%})"
-                headline = f"Of {len(urls)} {what}, {share} failed."
-                if in_a_row >= MOST_IN_A_ROW:
-                    headline += f" {in_a_row} failed in a row; is the host down, or refusing us?"
-                raise _stop(headline, failed)
+                raise _stop(f"Of {len(urls)} {what}, {share} failed.", failed)
     write_failures(failed, network)
     if failed:
         logger.warning(
@@ -58,7 +62,7 @@ def fetch_all(
             *(len(failed), len(urls), what, network.failures),
             sum(failure.retry for failure in failed.values()),
         )
-    return results, failed
+    return {url: results[url] for url in urls if url in results}, failed
 
 
 def _failure(error: FetchError, runs: int) -> Failure:

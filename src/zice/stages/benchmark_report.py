@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pandas as pd
-import yaml
 
 from zice.artifacts import load_matrix
 from zice.config.benchmark import Benchmark, Captioner
@@ -18,6 +17,7 @@ from zice.report.benchmark_sections import (
 )
 from zice.report.mosaic import MOST_TILES, mosaic
 from zice.report.page import Block, Listing, Section, write_report
+from zice.report.provenance import settings_text
 from zice.report.visen_tables import PaperTables
 
 TITLES = {"cub": "CUB-200-2011", "awa2": "Animals with Attributes 2"}
@@ -65,7 +65,7 @@ def run(
         else f"{name}: {encoder.model}"
         for name, encoder in encoders.items()
     ]
-    listing = Listing("All settings", yaml.safe_dump(used, sort_keys=False))
+    listing = Listing("All settings", settings_text(used))
     sections += [
         Section("Zero-shot methods", [QUOTED, *filter(None, compared)]),
         Section("Seen and unseen classes together", generalised_blocks(scores)),

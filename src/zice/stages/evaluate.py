@@ -1,6 +1,7 @@
 """Score one model's runs."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -26,7 +27,8 @@ def run(
     metrics: Path,
 ) -> None:
     dataset, others = Dataset.load(illustrations, classes, splits), pd.read_parquet(verification)
-    results, tables = [], []
+    results: list[tuple[Any, ...]] = []
+    tables = []
     for fit in load_fits(runs):
         hits = judge_run(fit, dataset, others, plan)
         key = {"split_seed": fit.run.split_seed, "seed": fit.run.seed}

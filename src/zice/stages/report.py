@@ -36,5 +36,5 @@ def run(config: Config, report: Path, parts: Path) -> None:
         best_section(results),
         provenance_section(config, results.folder / "timings"),
     ]
-    notice = " ".join(filter(None, [config.is_demo and SYNTHETIC, config.note, QUOTED]))
+    notice = " ".join(filter(None, [SYNTHETIC * config.is_demo, config.note, QUOTED]))
     write_report(f"ZICE report: {results.folder.name}", notice, sections, report, parts)
