@@ -27,10 +27,8 @@ def slurm():
         try:
             for _ in range(60):
                 time.sleep(0.5)
-                if (
-                    b"idle"
-                    in subprocess.run(["sinfo"], env=environment, capture_output=True).stdout
-                ):
+                nodes = subprocess.run(f"{folder}/bin/sinfo", shell=True, capture_output=True)
+                if b"idle" in nodes.stdout:
                     break
             yield environment
         finally:

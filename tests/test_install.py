@@ -1,5 +1,6 @@
 """ZICE as users install it: outside the checkout."""
 
+import os
 import subprocess
 import sys
 import sysconfig
@@ -11,7 +12,13 @@ from workflows import ROOT
 
 
 def run(*command, cwd=None):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    done = subprocess.run(
+        list(map(str, command)),
+        cwd=cwd,
+        env=os.environ | {"PYTHONPATH": ""},
+        capture_output=True,
+        text=True,
+    )
     assert done.returncode == 0, done.stderr[-3000:]
     return done.stdout
 

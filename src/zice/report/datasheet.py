@@ -2,9 +2,8 @@
 
 import pandas as pd
 
-from zice.report.dataset_section import sources, statistics
-from zice.report.provenance import versions
 from zice.report.results import Results
+from zice.report.summary import sources, statistics, versions
 
 FILES = """\
 - `illustrations.parquet`: every catalogued image, with its match, lineage, credit and licence.

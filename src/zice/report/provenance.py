@@ -1,35 +1,15 @@
 """What made a result: settings, versions and stage timings."""
 
-import platform
 import re
-from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
 import yaml
 
-from zice import __version__
 from zice.config.config import Config
 from zice.report.page import Listing, Section
+from zice.report.summary import versions
 from zice.report.table import Table
-
-LIBRARIES = (
-    "snakemake",
-    "torch",
-    "timm",
-    "numpy",
-    "scipy",
-    "pandas",
-    "scikit-learn",
-    "gensim",
-    "pyvips",
-)
-
-
-def versions() -> dict[str, str]:
-    return {"zice": __version__, "python": platform.python_version()} | {
-        name: version(name) for name in LIBRARIES
-    }
 
 
 def settings_text(settings: object) -> str:
