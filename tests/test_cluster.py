@@ -56,7 +56,7 @@ def test_slurm_gives_the_local_results(slurm, run_copy, finished_run):
         text=True,
     ).stdout
     assert {line.split()[0] for line in queue.splitlines()} == {"COMPLETED"}
-    assert queue.count("rule_features_shard") == 4 and "group_" in queue
+    assert queue.count("rule_features_shard") == 4 and queue.count("match") == 1
 
 
 def test_only_encoding_asks_for_a_gpu(run_copy):

@@ -51,7 +51,7 @@ def fit_final_model(material: Material, settings: Tree, decoys: Floats) -> Final
         np.vstack([exemplars, photographs]).astype(np.float16),
         len(plates),
         decoys,
-        float(np.quantile(np.concatenate(familiar), UNFAMILIAR_SHARE)),
+        max(float(np.quantile(np.concatenate(familiar), UNFAMILIAR_SHARE)), 0),
         max(float(np.mean(unknown)), 1),
     )
 

@@ -1,0 +1,36 @@
+"""What users stored with a released format still opens, and means the same."""
+
+import pandas as pd
+import pytest
+from workflows import ROOT
+
+from zice.cli.main import main
+from zice.sources.catalogue import read_decisions
+
+
+@pytest.mark.parametrize("folder", sorted((ROOT / "tests/formats").iterdir()), ids=lambda f: f.name)
+def test_a_stored_model_and_its_decisions(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(folder)
+    labels, exported = str(tmp_path / "labels.csv"), str(tmp_path / "dwc.csv")
+    assert (
+        main(
+            ["label", "scan.jpg", "--model=model", "--output", labels, f"--review={tmp_path}/page"]
+        )
+        == 0
+    )
+    pd.testing.assert_frame_equal(pd.read_csv(labels), pd.read_csv("labels.csv"), atol=0.01)
+    assert (
+        main(
+            [
+                "export",
+                "labels.csv",
+                "--model=model",
+                "--decisions=decisions.csv",
+                "--output",
+                exported,
+            ]
+        )
+        == 0
+    )
+    assert pd.read_csv(exported)["scientificName"].tolist() == ["Alcidae"]
+    assert read_decisions(folder / "decisions.csv")["path"].tolist() == [str(folder / "scan.jpg")]
