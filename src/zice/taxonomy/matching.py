@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from zice.taxonomy.backbone import ACCEPTED, Backbone
 from zice.taxonomy.names import Name, parse_name
@@ -48,7 +49,7 @@ def names_of(species: Iterable[str], backbone: Backbone) -> dict[str, list[str]]
 
 
 def _records(table: pd.DataFrame) -> list[Row]:
-    columns = [table[name].to_numpy(object, na_value=None) for name in table]
+    columns = [pa.array(table[name]).to_pylist() for name in table]
     return [dict(zip(table.columns, row, strict=True)) for row in zip(*columns, strict=True)]
 
 

@@ -45,8 +45,9 @@ class Name:
     def spellings(self) -> list[str]:
         """What to look up, in order: `ü` as `ue` or `u` (ICZN 32.5.2), then without subspecies."""
         forms = [" ".join(self.words[:length]) for length in (3, 2)]
-        variants = (variant for form in forms for variant in (form.translate(UMLAUTS), form))
-        return list(dict.fromkeys(map(_without_accents, variants))) if self.words else []
+        if not forms[0].isascii():
+            forms = [_without_accents(v) for form in forms for v in (form.translate(UMLAUTS), form)]
+        return list(dict.fromkeys(filter(None, forms)))
 
 
 def parse_name(text: str) -> Name:

@@ -20,10 +20,15 @@ def near_misses(names: set[str], backbone: Backbone) -> dict[str, str]:
     # A misprint rarely hits both ends of a name, so only names that share an end are compared.
     field = pc.field("name")
     starts = pc.utf8_slice_codeunits(field, 0, EDGE).isin(pa.array({n[:EDGE] for n in names}))
-    ends = pc.utf8_slice_codeunits(field, -EDGE).isin(pa.array({n[-EDGE:] for n in names}))
-    higher = ~pc.match_substring(field, " ") & any(" " not in name for name in names)
+    ending = pc.utf8_slice_codeunits(field, 0, 1), pc.utf8_slice_codeunits(field, -EDGE)
+    ends = pc.binary_join_element_wise(*ending, "-").isin(
+        pa.array({_pool_keys(n)[-1] for n in names})
+    )
+    near = starts | ends
+    if any(" " not in name for name in names):
+        near |= ~pc.match_substring(field, " ")
     pools = defaultdict(list)
-    for known in sorted(backbone.where(starts | ends | higher, ["name"])["name"].tolist()):
+    for known in sorted(backbone.where(near, ["name"])["name"].tolist()):
         for key in _pool_keys(known):
             pools[key].append(known)
     found = {}
