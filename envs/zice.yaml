@@ -1,7 +1,6 @@
 # For `snakemake --sdm conda`, or `conda env create -f envs/zice.yaml -n zice`.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
