@@ -15,7 +15,7 @@ encoders:
   resnet: {model: timm/resnet18.tv_in1k, view: native}
   visen: {model: captioner, view: native, head: true}
   visen_trunk: {model: captioner, view: native}
-  # On validation classes the small model beats the base one by five points or more.
+  # On validation classes the small model beats the base one by about five points.
   dinov2: {model: timm/vit_small_patch14_dinov2.lvd142m, patches: 256}
 captioner:
   model: timm/resnet18.tv_in1k

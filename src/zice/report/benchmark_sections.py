@@ -15,7 +15,7 @@ ROLES = {
     "test_seen": "Seen, for the test",
     "test_unseen": "Unseen, for the test",
 }
-EXAMPLES = 5
+EXAMPLES = 3
 
 
 def partial_notice(images: pd.DataFrame) -> str:
