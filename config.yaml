@@ -278,7 +278,7 @@ benchmark:
     standard: https://datasets.d2.mpi-inf.mpg.de/xian/standard_split.zip
   splits: [proposed]  # also standard, random; the first is the main one
   seed: 0  # draws the random split, and validation classes where a split names none
-  features: [res101]  # res101, or names from `encoders` or `ready_features`
+  features: [res101]  # res101, or names from `encoders` or `ready_features`; A+B joins two
   ready_features: {}  # NAME: a file in the format of res101.mat
   sources: [attributes]  # class vectors: attributes, or names from `class_vectors`
   attribute_power: 1  # attribute values are raised to this power; 1 is the standard protocol

@@ -46,7 +46,7 @@ def baseline(weights: Path, paths: list[str]) -> Callable[[], Floats]:
     import timm
     import torch
     from PIL import Image
-    from torchvision.transforms.functional import normalize, ten_crop, to_tensor
+    from torchvision.transforms.functional import normalize, to_tensor
 
     from zice.images.views import crop_frame
 
@@ -55,13 +55,16 @@ def baseline(weights: Path, paths: list[str]) -> Callable[[], Floats]:
 
     def crops(path: str) -> torch.Tensor:
         frame = normalize(to_tensor(crop_frame(Image.open(path).convert("RGB"))), mean, std)
-        return torch.stack(ten_crop(frame, 224))
+        height, width = (side - 224 for side in frame.shape[1:])
+        corners = [(height // 2, width // 2), (0, 0), (0, width), (height, 0), (height, width)]
+        five = torch.stack([frame[:, top : top + 224, left : left + 224] for top, left in corners])
+        return torch.cat([five, five.flip(-1)])
 
     @torch.inference_mode()
     def work() -> Floats:
         batches = (paths[start : start + BATCH] for start in range(0, len(paths), BATCH))
         return torch.cat([model(torch.cat([*map(crops, batch)])) for batch in batches])[
-            4::10
+            ::10
         ].numpy()
 
     return work

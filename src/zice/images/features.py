@@ -64,7 +64,7 @@ def image_features(
 
 def _cache_key(weights: Path, settings: Encoder, cache: Path, photographs: bool) -> str:
     recipe = [
-        file_digests(sorted(weights.iterdir()), cache),
+        file_digests(sorted(weights.glob("[!.]*")), cache),
         settings.model_dump(exclude={"model"}) | {"precision": choose_precision(settings)},
         code_digest(ImageEncoder.__module__, read_image.__module__),
         photographs,

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 import torch
-from timm.layers import Attention
+from timm.layers import Attention, Mlp
 from timm.models.vision_transformer import VisionTransformer
 from torch import nn
 
 from zice.config.encoders import Encoder
+
+TYPICAL_TOKENS = 150
 
 
 def choose_device() -> torch.device:
@@ -33,14 +35,22 @@ def lower_precision(
     dtype = torch.bfloat16 if short else torch.float32
     module.eval().requires_grad_(False).to(device, dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if device.type == "cpu":
+        faster = (
+            _Int8Linear
+            if precision == "int8"
+            else _PackedLinear
+            if short and _has_bfloat16()
+            else None
+        )
         for part in list(module.modules()):
             if isinstance(part, Attention):
                 part.fused_attn = False  # type: ignore[misc]  # slower for so few tokens
             if isinstance(part, VisionTransformer):
                 _remember_positions(part)
             for name, child in part.named_children():
-                if precision == "int8" and isinstance(child, nn.Linear):
-                    setattr(part, name, _Int8Linear(child))
+                # Only in timm's own layers, since others may reach for a child's weights.
+                if isinstance(child, nn.Linear) and faster and isinstance(part, Attention | Mlp):
+                    setattr(part, name, faster(child))
 
     def forward(pixels: torch.Tensor) -> torch.Tensor:
         with torch.autocast(device.type, torch.float16, enabled=precision == "float16"):
@@ -65,6 +75,18 @@ def _remember_positions(model: VisionTransformer) -> None:
         return tokens
 
     model._pos_embed = remembered  # type: ignore[method-assign, assignment]
+
+
+class _PackedLinear(nn.Module):
+    """Keeps its weights in oneDNN's own layout, which is otherwise made anew for each image."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), TYPICAL_TOKENS)
+        self.bias = layer.bias
+
+    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
+        return torch.ops.mkldnn._linear_pointwise(tokens, self.weight, self.bias, "none", [], "")
 
 
 class _Int8Linear(nn.Module):

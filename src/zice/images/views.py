@@ -82,7 +82,9 @@ def whiten_paper(image: Image.Image) -> Image.Image:
     paper = np.median(np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]), axis=0)
     if paper.min() < DARKEST_PAPER:
         return image
-    return image.point([min(round(v * 255 / tone), 255) for tone in paper for v in range(256)])
+    return image.point(
+        (np.arange(256) * 255 / paper[:, None]).round().clip(max=255).astype(int).ravel().tolist()
+    )
 
 
 def fit_patches(image: Image.Image, patches: int, patch_side: int) -> Image.Image:

@@ -48,4 +48,4 @@ def write_report(
 
 def _with_code(text: str) -> Markup:
     """Escape text, and set what stands in backticks as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
