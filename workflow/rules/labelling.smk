@@ -80,9 +80,9 @@ if LABELLING.scans:
             ENVIRONMENT
         threads: 8
         resources:
+            **GPU,
             mem_mb=3000,
             runtime=480,
-            **GPU,
         params:
             **stage(
                 "label",

@@ -16,11 +16,11 @@ from zice.taxonomy.ranks import LEVELS
 INGREDIENTS = {
     "paper": "The paper's model",
     "tree_inception": "Gaussians on the tree instead",
-    "tree_dinov2": "+ DINOv2 on the whole plate",
-    "tree_stacked": "+ weights fitted out of fold",
-    "tree_photographs": "+ photographs",
-    "tree_aligned": "+ photographs aligned to plates",
-    "best": "+ text: `best`",
+    "tree_dinov2": "With DINOv2 on the whole plate",
+    "tree_stacked": "And weights fitted out of fold",
+    "tree_photographs": "And photographs",
+    "tree_aligned": "And photographs aligned to plates",
+    "best": "And text: `best`",
 }
 MIXED = {
     "seen": "Seen",

@@ -4,7 +4,7 @@
 const RANKS = ["phylum", "class", "order", "family", "genus", "species"];
 const MOST_RESULTS = 8;
 const $ = (id) => document.getElementById(id);
-const percent = (probability) => `${Math.round(100 * probability)}%`;
+const percent = (probability) => `${Math.min(Math.round(100 * probability), 99)}%`;
 let queue = [];
 let place = 0;
 let results = [];
