@@ -39,7 +39,13 @@ def test_dot_products_equal_those_of_the_published_cub_embedding(shared_data):
     for path in paths:
         while path[-1] in parent:
             path.append(parent[path[-1]])
-    ours = hierarchy_embedding(np.array(paths)[:, -2::-1])
+    height = {}
+    for path in paths:
+        height |= {node: max(step, height.get(node, 0)) for step, node in enumerate(path)}
+    # The tree is ragged, so a class's taxon at a level is its highest ancestor no taller than that.
+    levels = range(max(height.values()) - 1, -1, -1)
+    taxa = [[[node for node in path if height[node] <= h][-1] for h in levels] for path in paths]
+    ours = hierarchy_embedding(np.array(taxa))
     theirs = published["embedding"]
     np.testing.assert_allclose((ours @ ours.T).toarray(), theirs @ theirs.T, atol=1e-12)
 

@@ -4,8 +4,6 @@ Their similarity of two species is the share of levels at which they agree, and 
 its n x n Cholesky factor. One column for each taxon gives the same similarities in O(n).
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy import sparse
 
@@ -13,14 +11,13 @@ from zice.arrays import Ints
 from zice.taxonomy.tree import GAP
 
 
-def hierarchy_embedding(lineages: Ints, shares: Sequence[float] | None = None) -> sparse.csr_array:
+def hierarchy_embedding(lineages: Ints) -> sparse.csr_array:
     """(classes, taxa), with unit rows.
 
-    `lineages` is (classes, levels), the last level being the class itself. `shares` gives each
-    level's part of the similarity, equal by default.
+    `lineages` is (classes, levels), the last level being the class itself.
     """
     count, levels = lineages.shape
-    squared = np.tile(np.full(levels, 1 / levels) if shares is None else shares, (count, 1))
+    squared = np.full((count, levels), 1 / levels)
     named = lineages != GAP
     # Two gaps are not a shared taxon, so their weight goes to the species' own column.
     squared[:, -1] += (squared * ~named).sum(axis=1)
