@@ -46,7 +46,7 @@ rule train:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=3000,
+        mem_mb=4000,
         runtime=480,
     params:
         **stage(
