@@ -6,6 +6,12 @@ from scipy.special import logsumexp
 from zice.arrays import Bools, Floats, Ints
 
 
+def top1_hits(scores: Floats, labels: Ints) -> Floats:
+    """For each image, whether its label's column wins. A tie counts by its expected value."""
+    winners = scores == scores.max(axis=1, keepdims=True)
+    return winners[np.arange(len(labels)), labels] / np.count_nonzero(winners, axis=1)
+
+
 def harmonic_mean(seen: float | Floats, unseen: float | Floats) -> Floats:
     return 2 * seen * unseen / np.maximum(seen + unseen, 1e-12)
 
@@ -20,9 +26,7 @@ def harmonic_bias(scores: Floats, labels: Ints, seen: Bools) -> float:
     margins = np.where(seen, scores, -np.inf).max(1) - np.where(seen, -np.inf, scores).max(1)
     if is_seen.all() or not is_seen.any() or not np.isfinite(margins).any():
         return 0.0
-    rivals = np.where(seen == is_seen[:, None], scores, -np.inf)
-    winners = rivals == rivals.max(axis=1, keepdims=True)
-    hits = winners[rows, labels] / winners.sum(axis=1)
+    hits = top1_hits(np.where(seen == is_seen[:, None], scores, -np.inf), labels)
     # Percentiles, not every margin: the exact optimum would follow single images.
     biases = np.percentile(margins[np.isfinite(margins)], np.arange(2, 99, 2))
     right = hits * ((margins > biases[:, None]) == is_seen)

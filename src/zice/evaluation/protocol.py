@@ -3,16 +3,12 @@
 import numpy as np
 
 from zice.arrays import Bools, Floats, Ints
-from zice.evaluation.generalised import harmonic_mean
+from zice.evaluation.generalised import harmonic_mean, top1_hits
 
 
 def per_class_top1(scores: Floats, labels: Ints) -> float:
-    """In %, over the classes that have an image. `labels` are columns of `scores`.
-
-    A tie counts by its expected value.
-    """
-    winners = scores == scores.max(axis=1, keepdims=True)
-    hits = winners[np.arange(len(labels)), labels] / np.count_nonzero(winners, axis=1)
+    """In %, over the classes that have an image. `labels` are columns of `scores`."""
+    hits = top1_hits(scores, labels)
     _, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     return 100 * float((np.bincount(classes, hits) / sizes).mean())
 

@@ -53,15 +53,8 @@ class Scan:
 
     def rows(self) -> Iterator[tuple[object, ...]]:
         """`file, position, probability`, the candidate's row, `SAFE_COLUMNS` and `problem`."""
-        file, verdict = (
-            printable(self.location),
-            (
-                self.safe_rank,
-                self.safe_taxon,
-                self.safe_probability,
-                self.problem,
-            ),
-        )
+        file = printable(self.location)
+        verdict = (self.safe_rank, self.safe_taxon, self.safe_probability, self.problem)
         if self.problem:
             yield file, None, None, -1, *verdict
         for position, entry in enumerate(zip(self.probabilities, self.shortlist, strict=True), 1):
@@ -99,10 +92,8 @@ class Labeller:
         reliability: float | None = None,
     ) -> None:
         self.model = SavedModel.load(Path(model))
-        self.top, self.reliability = (
-            top,
-            self.model.reliability if reliability is None else reliability,
-        )
+        self.top = top
+        self.reliability = self.model.reliability if reliability is None else reliability
         if top < 1 or not 0 < self.reliability < 1:
             raise ZiceError("`top` must be 1 or more, and `reliability` between 0 and 1, like 0.9.")
         fitted = self.model.fitted
@@ -167,10 +158,8 @@ class Labeller:
             scan.shortlist, scan.probabilities = self.candidates.shortlist(scores[number], self.top)
             if level != NO_ANSWER and familiar[number] and allowed[number][level]:
                 member = (self._lineages[:, level] == guesses.taxa[number, level]).argmax()
-                scan.safe_rank, scan.safe_taxon = (
-                    LEVELS[level],
-                    fitted.taxa[LEVELS[level]].iloc[member],
-                )
+                scan.safe_rank = LEVELS[level]
+                scan.safe_taxon = fitted.taxa[LEVELS[level]].iloc[member]
                 scan.safe_probability = float(probabilities[number, level])
 
 
@@ -179,9 +168,9 @@ def _load(location: str) -> tuple[Image.Image | None, Scan]:
         image = read_image(location)
     except UnreadableImage as error:
         return None, Scan(location, str(error))
-    return (
-        (None, Scan(location, "the page is blank")) if is_blank(image) else (image, Scan(location))
-    )
+    if is_blank(image):
+        return None, Scan(location, "the page is blank")
+    return image, Scan(location)
 
 
 def label(

@@ -52,10 +52,8 @@ def run(
             logger.info("%s: %s", run, scorer.details)
             plates = dataset.plates_of(run)
             plates = plates[(plates["split"] != "train") | ~plates["usable"]]
-            digests, queries = (
-                pd.Index(plates["digest"]),
-                scorer.embed(material.features.of(plates)),
-            )
+            digests = pd.Index(plates["digest"])
+            queries = scorer.embed(material.features.of(plates))
             if others and len(others.digests):
                 digests = digests.append(others.digests)
                 queries = np.vstack(
