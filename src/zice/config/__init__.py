@@ -1,1 +1,1 @@
-"""Validated settings; `config.yaml` explains each of them."""
+"""Validated settings. The classes hold every default, and `config.yaml` is written from them."""

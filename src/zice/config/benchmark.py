@@ -39,19 +39,26 @@ METHODS: dict[str, BenchmarkMethod] = {
 
 class Captioner(Settings):
     model: str = "timm/resnet152.tv_in1k"
+    """The CNN to start from: on Hugging Face, or a timm folder."""
     dimensions: PositiveInt = 256
+    """Of the linear layer and the LSTM."""
     frozen_stages: int = Field(default=0, ge=0, le=4)
+    """Of a ResNet's four. Three suits a CPU."""
     augment: bool = True
+    """Random crops and mirrors. With false, frozen stages are computed only once."""
     epochs: PositiveInt = 20
     batch_size: PositiveInt = 32
     learning_rate: PositiveFloat = 3e-3
+    """Of the linear layer and the LSTM."""
     trunk_learning_rate: PositiveFloat = 3e-5
     seed: int = 0
 
 
 class Supervision(Settings):
     level: Literal["class", "image"] = "class"
+    """Or image (CUB only): present if any annotator marked it."""
     threshold: NonNegativeFloat = 0
+    """For `class`: absent where the class's value is from 0 to this."""
 
 
 class Archives(Settings):
@@ -63,19 +70,35 @@ class Archives(Settings):
 
 class Benchmark(Settings):
     dataset: DatasetName | None = None
+    """Either cub or awa2."""
     folder: InputPath | None = None
+    """Holds CUB_200_2011/ and attributes.txt, or Animals_with_Attributes2/."""
     proposed: InputPath | None = None
+    """Holds Xian et al.'s att_splits.mat, and perhaps res101.mat."""
     standard: InputPath | None = None
+    """Holds the standard split's testclasses.txt."""
     archives: Archives = Archives()
+    """Where a folder above is downloaded from, if it is null and needed."""
     splits: list[SplitName] = Field(default=["proposed"], min_length=1)
+    """Also standard and random. The first is the main one."""
     seed: int = 0
+    """Draws the random split, and validation classes where a split names none."""
     features: list[Joined] = Field(default=[RES101], min_length=1)
+    """res101, or names from `encoders` or `ready_features`. A+B joins two."""
     ready_features: dict[Slug, InputPath] = Field(default={})
+    """NAME: a file in the format of res101.mat."""
     sources: list[Source] = Field(default=["attributes"], min_length=1)
+    """Class vectors: attributes, or names from `class_vectors`."""
     attribute_power: PositiveFloat = 1
+    """Attribute values are raised to this power. The standard protocol has 1."""
     class_vectors: dict[Source, InputPath] = Field(default={})
+    """hierarchy, text, photographs or names: a table of `name` and numbers."""
     supervision: Supervision = Supervision()
+    """What the captioner is told."""
     methods: dict[Slug, BenchmarkMethod] = Field(default=METHODS, min_length=1)
+    """As in `models`, but each runs on every entry of `features`. Giving any replaces them all, so
+    a deleted line drops its method. To drop one from another file, set it to null.
+    """
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -86,6 +109,12 @@ class Benchmark(Settings):
         for name in ("splits", "features", "sources"):
             if len(set(getattr(self, name))) < len(getattr(self, name)):
                 raise ValueError(f"`{name}` lists an entry twice")
+        for name, method in self.methods.items():
+            if isinstance(method, Prototypical) and method.training.tuned and self.dataset:
+                raise ValueError(
+                    f"`methods.{name}` needs `training: {{tuned: false}}`, "
+                    "since only a collection has the target `tune`"
+                )
         return self
 
     @property
@@ -104,7 +133,11 @@ class Benchmarks(Settings):
     """Top-level settings; `Config` includes them."""
 
     benchmark: Benchmark = Benchmark()
+    """Study an attribute benchmark instead of a collection. See workflow/configs/cub.yaml."""
     captioner: Captioner = Captioner()
+    """VisEn's captioner. It is trained only if an encoder in use has `model: captioner`. With
+    `head: true` that encoder gives the linear layer's output, and without it the trunk's.
+    """
 
     @property
     def is_benchmark(self) -> bool:

@@ -8,35 +8,61 @@ from pydantic import Field, PositiveInt, model_validator
 
 from zice.config.base import Slug
 from zice.config.benchmark import Benchmarks
-from zice.config.classical import AnyMethod
+from zice.config.classical import CLASSICAL_MODELS, AnyMethod
 from zice.config.data import Collection, Illustrations, Split, Taxonomy, Text, Verification
-from zice.config.encoders import Encoder
+from zice.config.encoders import DEFAULT_ENCODERS, Encoder
 from zice.config.live import LiveSources
-from zice.config.models import Training, Tree
+from zice.config.models import DEFAULT_MODELS, Training, Tree
 from zice.config.study import Demo, Labelling, Plan, Study
 
 REQUIRED_MODELS = ("paper", "best", "majority")
+MODELS: dict[str, AnyMethod] = {**DEFAULT_MODELS, **CLASSICAL_MODELS}
 
 
 class Config(LiveSources, Benchmarks):
     name: Slug | None = None
+    """Results go to results/NAME. Null is "collection", "demo", or the benchmark's dataset."""
     note: str = ""
+    """Shown at the top of the report and of the datasheet."""
     data: Path = Path()
+    """Relative input paths below start here."""
     cache: Path | None = None
+    """Downloads and image features, shared by all runs. Null is the user's cache folder."""
     illustrations: Illustrations = Illustrations()
+    """Your plates: a table (CSV, TSV, xlsx, Parquet) with `name`, `file` or `url`, and optionally
+    `source` (the book), `credit` and `licence`. Or a folder whose file or subfolder names hold
+    the species.
+    """
     taxonomy: Taxonomy = Taxonomy()
     photographs: Collection = Collection()
+    """Photographs of species, given like the illustrations."""
     text: Text = Text()
+    """With neither `vectors` nor `folder`, text is switched off."""
     verification: Verification = Verification()
+    """An independent collection, named or not: either a `path` or a `source`."""
     split: Split = Split()
-    encoders: dict[Slug, Encoder]
+    encoders: dict[Slug, Encoder] = DEFAULT_ENCODERS
+    """Only encoders that a model names are run. `inception` is an ImageNet stand-in for the
+    paper's iNaturalist weights, which zice.yaml uses. `fast` is a quicker choice for `best`.
+    """
     shards: PositiveInt = 1
+    """On a cluster: how many jobs share the encoding."""
     gpu: bool = False
+    """Whether those jobs ask for a GPU."""
     training: Training = Training()
-    models: dict[Slug, Annotated[AnyMethod, Field(discriminator="method")]]
+    """The prototypical networks, here and in a benchmark. A model's own `training` overrides
+    these.
+    """
+    models: dict[Slug, Annotated[AnyMethod, Field(discriminator="method")]] = MODELS
+    """Add an entry to train one more model. Every study needs `paper`, `best` and `majority`.
+    Those from `hierarchy` to `fused_hpl` are the paper's Table 4, and the `tree_` ones are the
+    steps from `paper` to `best`. The last four are classical methods (docs/visen.md), whose
+    lists of values are grids, searched on validation.
+    """
     study: Study = Study()
     labelling: Labelling = Labelling()
     demo: Demo = Demo()
+    """Replaces the same settings of `training` in the demo, to keep it quick."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -63,7 +89,8 @@ class Config(LiveSources, Benchmarks):
 
     @property
     def results(self) -> Path:
-        return Path("results", self.name or ("demo" if self.is_demo else "collection"))
+        kind = "demo" if self.is_demo else self.benchmark.dataset or "collection"
+        return Path("results", self.name or kind)
 
     @property
     def cache_folder(self) -> Path:

@@ -7,32 +7,47 @@ from zice.config.base import InputPath, Settings, Share
 
 class Collection(Settings):
     path: InputPath | None = None
+    """A table or a folder. With null, there is none."""
     root: InputPath | None = None
+    """Where a table's files are. Null is the table's own folder."""
 
 
 class Illustrations(Collection):
     decisions: list[InputPath] = []
+    """Tables exported by the review page. They add training plates only."""
 
 
 class Verification(Collection):
     source: str | None = None
+    """A book of the illustrations, which is then left out in a run of its own."""
 
 
 class Taxonomy(Settings):
     backbone: InputPath | None = None
+    """GBIF's backbone.zip. Or leave it null and set `gbif.use`."""
     corrections: InputPath | None = None
+    """Your table of `name` (or `file`) and `correction`. It overrides any match."""
     follow_synonyms: bool = True
+    """False keeps only plates with an accepted name, as the paper does."""
 
 
 class Text(Settings):
     vectors: InputPath | None = None
+    """Word vectors from GloVe or word2vec, as text, .bin or .gz."""
     folder: InputPath | None = None
+    """Or a folder of .txt and .txt.gz files to train them on."""
     exclude: list[str] = []
+    """File names to leave out, as patterns. List the illustrations' own books here."""
     dimensions: PositiveInt = 300
     epochs: PositiveInt = 10
     min_count: PositiveInt = 1
+    """How often a species must be named to get a vector."""
 
 
 class Split(Settings):
     seeds: list[int] = Field(default=[0, 1, 2, 3, 4], min_length=1)
+    """Each seed halves the one-plate species into validation and test. The first is the main
+    split.
+    """
     seen_share: Share = 0.2
+    """The share of training plates held out as seen test cases, in runs of their own."""

@@ -1,22 +1,29 @@
-"""Lay the user's settings over the defaults, and explain what is wrong with them."""
+"""Turn the user's layers of settings into one config, or explain what is wrong with them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import ValidationError
 
 from zice.config.base import Settings
-from zice.config.classical import CLASSICAL_MODELS
 from zice.config.config import Config
-from zice.config.encoders import DEFAULT_ENCODERS
-from zice.config.models import DEFAULT_MODELS
+from zice.config.layers import Layer, add_layer, default_layer
+from zice.config.reading import command_layer, read_layer
 from zice.errors import ZiceError
 
-Layer = Mapping[str, Any]
+LOCAL = Path("config.yaml")
+MISNAMED = [Path("config.yml"), Path("config.yaml.txt")]
+# Inputs that are not paths. Every path but `cache` is an input too.
+NAMED_INPUTS = {
+    "verification.source",
+    "gbif.use",
+    "inaturalist.use",
+    "inaturalist2018.use",
+    "bhl.use",
+}
 
 
 def project_root() -> Path:
@@ -25,45 +32,46 @@ def project_root() -> Path:
     return package / "bundled" if (package / "bundled").is_dir() else package.parent.parent
 
 
-def read_layer(path: Path) -> Layer:
-    try:
-        layer = yaml.load(path.read_bytes(), yaml.CSafeLoader) or {}
-    except yaml.YAMLError as error:
-        raise ZiceError(f"{path} is not valid YAML: {error}") from error
-    if not isinstance(layer, dict):
-        raise ZiceError(f"{path} must hold `setting: value` lines.")
-    return layer
+def read_layers(files: Sequence[Path], values: Layer, arguments: Sequence[str]) -> list[Layer]:
+    """./config.yaml, each `--configfile`, then the values of `--config`.
+
+    The files are read again, since Snakemake passes over repeated keys and merges by other rules.
+    """
+    if LOCAL.exists() or LOCAL.is_symlink():
+        files = [LOCAL, *files]
+    elif not files and (misnamed := [path for path in MISNAMED if path.exists()]):
+        raise ZiceError(f"Settings are read from {LOCAL}. Give {misnamed[0]} that name.")
+    return [*map(read_layer, files), command_layer(values, arguments)]
 
 
 def load_config(*layers: Layer) -> Config:
-    """Later layers win. An entry of `models` or `encoders` that is null is removed."""
-    defaults = {"encoders": DEFAULT_ENCODERS, "models": DEFAULT_MODELS | CLASSICAL_MODELS}
-    merged: dict[str, Any] = reduce(_overlay, layers, defaults)
-    for section in ("encoders", "models"):
-        if isinstance(merged[section], dict):
-            merged[section] = {k: v for k, v in merged[section].items() if v is not None}
+    """The defaults with each layer laid over them in turn, by the rules that config.yaml states."""
+    merged = reduce(add_layer, layers, default_layer(Config))
     config = _validate(merged)
+    if config.is_demo and (inputs := list(_inputs(config.model_dump()))):
+        raise ZiceError(
+            f"The config sets {', '.join(inputs)}, but names no illustrations. Set "
+            "`illustrations.path` or `commons.category`, or `benchmark.dataset` for a benchmark. "
+            "The synthetic demo runs only where no input is set."
+        )
     # Each network's own `training` is laid over the general one.
     training = config.training.model_dump() | (config.demo.model_dump() if config.is_demo else {})
-    merged["models"] = {
-        name: _overlay({"training": training}, model)
-        if model["method"] == "prototypical"
-        else model
-        for name, model in merged["models"].items()
-    }
+    for entry in (*merged["models"].values(), *merged["benchmark"]["methods"].values()):
+        if entry["method"] == "prototypical":
+            entry["training"] = training | entry.get("training", {})
     return _validate(merged)
 
 
-def _overlay(base: Layer, layer: Layer) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in layer.items():
-        old = merged.get(key)
-        if isinstance(value, Mapping) and isinstance(old, Mapping):
-            # Another method has other settings, so none carry over.
-            same_method = value.get("method", old.get("method")) == old.get("method")
-            value = _overlay(old, value) if same_method else value
-        merged[key] = value
-    return merged
+def _inputs(value: Any, place: str = "") -> Iterator[str]:
+    """The names of the settings that point at real data."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _inputs(inner, f"{place}.{key}" if place else key)
+    elif place != "cache":
+        values = value if isinstance(value, list) else [value]
+        has_path = any(isinstance(one, Path) for one in values)
+        if (has_path and (place, value) != ("data", Path())) or (value and place in NAMED_INPUTS):
+            yield f"`{place}`"
 
 
 def _validate(merged: Layer) -> Config:
@@ -91,6 +99,8 @@ def _explain(problem: Mapping[str, Any]) -> str:
             else f"; did you mean `{''.join(close)}`?"
         )
         message = "no such setting" + (hint if close else "")
+    elif problem["type"] == "union_tag_not_found":
+        message = "give its `method`"
     return f"{place}: {message}" if place else message
 
 

@@ -13,21 +13,31 @@ class Training(Settings):
     seeds: PositiveInt = 5
     dimensions: PositiveInt = 1024
     ways: int = Field(default=50, ge=2)
+    """Classes in an episode. An epoch has as many episodes as it takes to match the training
+    plates.
+    """
     learning_rate: PositiveFloat = 1e-4
     weight_decay: NonNegativeFloat = 1e-5
     plateau_epochs: PositiveInt = 10
+    """Epochs without a better validation loss before the rate is halved."""
     patience: PositiveInt = 20
+    """Such epochs before training stops."""
     max_epochs: PositiveInt = 300
     tuned: bool = False
+    """Take the learning rate and weight decay from the target `tune`."""
 
 
 class Method(Settings):
     """What every model has. `method` names its module in `zice.models`."""
 
     method: str
+    """One of prototypical, tree, majority, eszsl, sae, sync and cdl."""
     encoder: Slug = "inception"
+    """A name from `encoders`."""
     sources: list[Source] = Field(default=["hierarchy"], min_length=1)
+    """Any of hierarchy, text, photographs, and names (an open_clip encoder's text tower)."""
     shuffle_labels: bool = False
+    """A control, which should fall to chance."""
 
     @property
     def module(self) -> str:
@@ -46,8 +56,10 @@ class Majority(Method):
 class Prototypical(Method):
     method: Literal["prototypical"] = "prototypical"
     fusion: Literal["fused", "concatenated"] = "fused"
+    """Or concatenated."""
     hierarchical_loss: bool = False
     training: Training = Training()
+    """Any settings of `training`, for this model alone."""
 
     @property
     def seeds(self) -> int:
@@ -57,25 +69,30 @@ class Prototypical(Method):
 class Tree(Method):
     method: Literal["tree"] = "tree"
     shrinkage: Share = Field(default=0.6, gt=0)
+    """Of the within-family covariance towards the identity."""
     variances: list[PositiveFloat] = Field(default=[0.6] * 6, min_length=6, max_length=6)
+    """Of each rank around its parent, from phylum to species."""
     align_photographs: bool = True
+    """Map photographs towards plates, by the species that have both."""
     stacking: bool = True
+    """Weigh the evidence out of fold. False scores by one cosine."""
     coarse_labels: bool = True
+    """Learn from plates named only to a genus or above."""
 
 
-def _network(*sources: Source, **options: Any) -> dict[str, Any]:
-    return {"method": "prototypical", "sources": list(sources), **options}
+def _network(*sources: Source, **options: Any) -> Prototypical:
+    return Prototypical(sources=list(sources), **options)
 
 
-def _tree(*sources: Source, encoder: str = "dinov2", **options: Any) -> dict[str, Any]:
-    return {"method": "tree", "encoder": encoder, "sources": list(sources), **options}
+def _tree(*sources: Source, encoder: str = "dinov2", **options: Any) -> Tree:
+    return Tree(encoder=encoder, sources=list(sources), **options)
 
 
 ALL: tuple[Source, ...] = ("hierarchy", "text", "photographs")
-DEFAULT_MODELS = {
+DEFAULT_MODELS: dict[str, Majority | Prototypical | Tree] = {
     "paper": _network("hierarchy", "photographs", hierarchical_loss=True),
     "best": _tree(*ALL),
-    "majority": {"method": "majority"},
+    "majority": Majority(),
     "hierarchy": _network("hierarchy"),
     "text": _network("text"),
     "photographs": _network("photographs"),

@@ -7,16 +7,25 @@ from zice.config.base import InputPath, Settings, Slug
 
 class Study(Settings):
     in_depth: list[Slug] = []
+    """Models that, like `paper` and `best`, get every split, held-out seen plates and safe
+    answers.
+    """
     each_source: list[Slug] = ["best"]
+    """Models that are also fitted without each source (book) in turn."""
     tsne_iterations: int = Field(default=1000, ge=250)
+    """The paper has 5000."""
     tsne_perplexity: PositiveFloat = 30
+    """The paper has 100."""
     tuning_trials: PositiveInt = 20
 
 
 class Labelling(Settings):
     scans: InputPath | None = None
+    """A folder for `all` to label, into results/NAME/labels/."""
     reliability: float = Field(default=0.9, gt=0, lt=1)
+    """How often a safe answer must be right, at each rank."""
     top: PositiveInt = 5
+    """This and the next two are as the options of `zice label`."""
     within: str | None = None
     candidates: InputPath | None = None
 
