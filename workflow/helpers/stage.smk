@@ -9,14 +9,14 @@ from pydantic_core import to_json
 
 from zice.cli.recovery import clear_stale_locks, forget_lost_downloads
 from zice.code_digest import PACKAGE, code_digest
-from zice.config.loading import load_config, read_layer
+from zice.config.loading import load_config, read_layers
 from zice.errors import ZiceError
 from zice.parallel import machine_cores
 from zice.sources.digests import contents_digest
 
 try:
-    local = Path("config.yaml")
-    CONFIG = load_config(read_layer(local) if local.exists() else {}, config)
+    given = workflow.config_settings
+    CONFIG = load_config(*read_layers(given.configfiles, given.config, sys.argv))
 except ZiceError as error:
     sys.exit(str(error))
 
