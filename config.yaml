@@ -297,8 +297,8 @@ benchmark:
     sync_struct: {method: sync, centre: [false, true], loss: structured}
     cdl: {method: cdl, centre: [false, true]}
 
-# VisEn's captioner. It is trained only if an encoder in use has `model: captioner`. With `head:
-# true` that encoder gives the linear layer's output, and without it the trunk's.
+# VisEn's captioner. It is trained only if an encoder in use has `model: captioner`. That encoder
+# gives the linear layer's output with `head: true`, and otherwise the trunk's.
 captioner:
   model: timm/resnet152.tv_in1k  # The CNN to start from: on Hugging Face, or a timm folder.
   dimensions: 256  # Of the linear layer and the LSTM.

@@ -135,8 +135,8 @@ class Benchmarks(Settings):
     benchmark: Benchmark = Benchmark()
     """Study an attribute benchmark instead of a collection. See workflow/configs/cub.yaml."""
     captioner: Captioner = Captioner()
-    """VisEn's captioner. It is trained only if an encoder in use has `model: captioner`. With
-    `head: true` that encoder gives the linear layer's output, and without it the trunk's.
+    """VisEn's captioner. It is trained only if an encoder in use has `model: captioner`. That
+    encoder gives the linear layer's output with `head: true`, and otherwise the trunk's.
     """
 
     @property
