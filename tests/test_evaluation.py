@@ -7,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import top_k_accuracy_score
 from statsmodels.stats.contingency_tables import mcnemar as reference_mcnemar
+from statsmodels.stats.weightstats import DescrStatsW
 
 from zice.evaluation.generalised import harmonic_bias
 from zice.evaluation.metrics import episode_accuracy, judge, summarise
 from zice.evaluation.safe import NO_ANSWER, Calibration, Guesses
-from zice.evaluation.significance import among_the_best, mcnemar
+from zice.evaluation.significance import mcnemar, paired_test, unbeaten
 from zice.evaluation.splits import hold_out, split_by_count
 
 SEEDS = st.integers(0, 2**32 - 1)
@@ -74,14 +75,30 @@ def test_mcnemar_agrees_with_statsmodels(seed):
     )
 
 
-def test_bold_is_the_best_and_what_cannot_be_told_from_it():
-    best = np.ones(20)
-    # Five discordant cases give p = 2 / 2**5 = 0.0625, and six give 0.031.
-    hits = pd.DataFrame(
-        {"best": best, "five": best * (np.arange(20) >= 5), "six": best * (np.arange(20) >= 6)}
-    )
-    assert among_the_best(hits).to_dict() == {"best": True, "five": True, "six": False}
-    assert mcnemar(best / 2, best / 2) == 1
+def test_mcnemar_counts_ties_by_their_expected_value_in_any_order():
+    # Twelve half hits are six discordant cases, which give p = 2 / 2**6.
+    for shift in range(20):
+        halves = np.roll(np.repeat([0.5, 0, np.nan], [12, 20, 3]), shift)
+        assert mcnemar(halves, halves * 0) == pytest.approx(2 / 2**6)
+    assert mcnemar(halves, halves) == 1
+
+
+@given(SEEDS)
+def test_the_paired_test_agrees_with_statsmodels(seed):
+    first, second = np.random.default_rng(seed).random((2, 40))
+    assert paired_test(first, second) == pytest.approx(DescrStatsW(first - second).ttest_mean()[1])
+
+
+def test_the_paired_test_without_spread():
+    assert paired_test(np.full(50, 0.1 + 0.2), np.full(50, 0.3)) == 1
+    assert [paired_test(np.ones(n), np.zeros(n)) for n in (1, 2, 6)] == [1, 0.5, 2 / 2**6]
+
+
+def test_a_model_that_any_other_beats_is_not_bold():
+    steady = np.tile([0.5, 0.6], 10)
+    # The highest mean is too erratic to beat anything.
+    values = {"erratic": np.tile([1, 0.2], 10), "steady": steady, "behind": steady * 0.95}
+    assert unbeaten(pd.DataFrame(values)).tolist() == [True, True, False]
 
 
 NAMES = st.lists(st.sampled_from([f"species {number}" for number in range(30)]), min_size=1)

@@ -9,6 +9,7 @@ from zice.taxonomy.tree import GAP
 
 TOP = (1, 2, 5, 10)
 HITS = [*(f"top{k}" for k in TOP), *LEVELS[:-1]]
+LEVEL_HITS = [*LEVELS[:-1], "top1"]  # whether the first guess is right, at each of the six levels
 
 
 def judge(scores: Floats, truths: Ints, candidates: Ints) -> pd.DataFrame:
@@ -31,11 +32,20 @@ def judge(scores: Floats, truths: Ints, candidates: Ints) -> pd.DataFrame:
     return pd.DataFrame(hits | {"above": above, "tied": tied})
 
 
+def by_image(hits: pd.DataFrame) -> pd.DataFrame:
+    """Each image's value of each metric in %, such that a column's mean is the metric.
+
+    `hierarchical` is the mean accuracy of the six levels (formula 4). Gaps leave a level's
+    denominator, so a hit weighs more at a level that fewer images have.
+    """
+    values = hits[HITS] * 100
+    levels = values[LEVEL_HITS].dropna(axis=1, how="all")
+    return values.assign(hierarchical=(levels / levels.notna().mean()).fillna(0).mean(axis=1))
+
+
 def summarise(hits: pd.DataFrame) -> dict[str, float]:
-    """Percentages. `hierarchical` is the mean accuracy of the six levels (formula 4)."""
-    means = hits[HITS].mean() * 100
-    means["hierarchical"] = means[[*LEVELS[:-1], "top1"]].mean()
-    return means.dropna().to_dict()
+    """Each metric in %."""
+    return by_image(hits).mean().dropna().to_dict()
 
 
 def episode_accuracy(

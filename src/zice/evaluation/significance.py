@@ -1,27 +1,45 @@
-"""McNemar's test on paired predictions, and which models it cannot tell from the best."""
+"""Tests of whether two models differ on the same plates. None involves a random draw."""
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_1samp
 
 from zice.arrays import Floats
 
 ALPHA = 0.05
 
 
-def mcnemar(first: Floats, second: Floats) -> float:
-    """The exact two-sided p-value for two models' hits on the same cases.
+def paired_test(first: Floats, second: Floats) -> float:
+    """The two-sided p-value of a paired t-test, given one value of each model for each plate."""
+    # Rounded, since the same hits summed in another order differ in their last digit.
+    differences = np.round(first - second, 9)
+    if not differences.any():
+        return 1.0
+    if np.ptp(differences) == 0:
+        # Without spread there is no t. This is the chance that all plates fall the same way.
+        return 2.0 ** (1 - len(differences))
+    return float(ttest_1samp(differences, 0).pvalue)
 
-    A hit between 0 and 1 is a tie. One draw for each case breaks it, the same for both models.
+
+def beats(first: Floats, second: Floats) -> bool:
+    """Whether the first model is significantly ahead of the second."""
+    return bool(first.mean() > second.mean()) and paired_test(first, second) < ALPHA
+
+
+def unbeaten(values: pd.DataFrame) -> pd.Series:
+    """For each column of (plates, models): whether no other model is significantly ahead of it."""
+    models = values.to_numpy().T
+    return pd.Series([not any(beats(b, a) for b in models) for a in models], values.columns)
+
+
+def mcnemar(first: Floats, second: Floats) -> float:
+    """The two-sided p-value of McNemar's exact test, for two models' hits on the same cases.
+
+    A hit between 0 and 1 is a tie, and adds its expected value to the count of discordant cases.
+    A case that is NaN is left out.
     """
-    draws = np.random.default_rng(0).random(first.shape)
-    only_first = int(((first > draws) & (second <= draws)).sum())
-    only_second = int(((second > draws) & (first <= draws)).sum())
+    only_first, only_second = (
+        round(float(np.nansum(lead.clip(0)))) for lead in (first - second, second - first)
+    )
     differing = only_first + only_second
     return binomtest(only_first, differing).pvalue if differing else 1.0
-
-
-def among_the_best(hits: pd.DataFrame) -> pd.Series:
-    """For each column of (cases, models): whether it is the best, or not significantly worse."""
-    best = hits[hits.mean().idxmax()].to_numpy()
-    return hits.apply(lambda column: mcnemar(best, column.to_numpy()) >= ALPHA)

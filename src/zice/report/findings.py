@@ -4,17 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from zice.report.claims import verdicts
 from zice.report.page import Section
 from zice.report.results import Results
-
-# The paper's claims: that the first model beats the second, on a metric.
-CLAIMS = (
-    ("fusing the sources beats concatenating them", "fused", "concatenated", "top1"),
-    ("the hierarchical loss raises hierarchical accuracy", "fused_hpl", "fused", "hierarchical"),
-    ("adding text to the hierarchy does harm", "hierarchy", "hierarchy_text", "hierarchical"),
-    ("adding photographs to the hierarchy helps", "hierarchy_photographs", "hierarchy", "family"),
-)
-METRICS = {"top1": "top-1", "hierarchical": "hierarchical accuracy", "family": "family accuracy"}
 
 
 def findings(results: Results) -> Section:
@@ -22,9 +14,10 @@ def findings(results: Results) -> Section:
         "A species is unseen if the model learnt from no drawing of it. Top-10 is how often the "
         "right species is among the first ten guesses. Hierarchical accuracy is how much of the "
         "first guess's lineage is right, over six ranks from phylum to species. `paper` is the "
-        "final model of Stork et al.; `best` is the model that this run saves for labelling."
+        "final model of Stork et al.; `best` is the model that this run refits on all plates and "
+        "saves for labelling."
     )
-    return Section("Findings", [[*_accuracy(results), *_trust(results), *_claims(results)], terms])
+    return Section("Findings", [[*_accuracy(results), *_trust(results), *verdicts(results)], terms])
 
 
 def _accuracy(results: Results) -> Iterator[str]:
@@ -75,21 +68,3 @@ def _trust(results: Results) -> Iterator[str]:
             "On a book that it has never seen, the hierarchical accuracy of `best` is "
             f"{new['hierarchical']['best']:.1f}%, against {known:.1f}% on books that it knows."
         )
-
-
-def _claims(results: Results) -> Iterator[str]:
-    means, _ = results.by_model("zsl", first_split=True)
-    for claim, winner, loser, metric in CLAIMS:
-        if {winner, loser} <= set(means.index) and means[metric].notna().all():
-            among_best = results.not_worse([winner, loser])[metric]
-            verdict = "holds" if among_best[winner] else "is reversed"
-            verdict = (
-                "is not borne out: the difference is not significant"
-                if among_best.all()
-                else verdict
-            )
-            yield (
-                f"The paper found that {claim}. Here that {verdict} ({METRICS[metric]}"
-                f" {means[metric][winner]:.1f}% for `{winner}`, {means[metric][loser]:.1f}% for"
-                f" `{loser}`)."
-            )

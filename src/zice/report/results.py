@@ -7,9 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from zice.config.config import Config
-from zice.evaluation.significance import among_the_best
 from zice.experiments.dataset import Dataset
-from zice.taxonomy.ranks import LEVELS
 
 HEADINGS = {
     "top1": "Top-1",
@@ -76,24 +74,6 @@ class Results:
         return means[means.index.str.startswith(prefix)].rename(
             lambda name: name.removeprefix(prefix)
         )
-
-    def not_worse(self, models: list[str]) -> pd.DataFrame:
-        """For each model and metric: whether McNemar's test leaves it among the best."""
-        pooled = {model: self._pooled_hits(model) for model in models}
-        hits = pd.concat(pooled, axis=1, join="inner").swaplevel(axis=1)
-        return pd.DataFrame(
-            {
-                metric: among_the_best(hits[metric].dropna())
-                for metric in HEADINGS
-                if hits[metric].notna().any(axis=None)
-            }
-        )
-
-    def _pooled_hits(self, model: str) -> pd.DataFrame:
-        hits = self.table(f"scores/{model}/predictions")
-        hits = hits[(hits["setting"] == "zsl") & (hits["split_seed"] == self.config.split.seeds[0])]
-        hits["hierarchical"] = hits[[*LEVELS[:-1], "top1"]].mean(axis=1)
-        return hits.set_index(["seed", "digest"])[list(HEADINGS)]
 
 
 def headed(

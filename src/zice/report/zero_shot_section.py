@@ -3,6 +3,7 @@
 import pandas as pd
 
 from zice.config.models import Method, Prototypical
+from zice.report.claims import marks, significance_table
 from zice.report.page import Block, Section
 from zice.report.pictures import shortlists
 from zice.report.published import published
@@ -31,6 +32,14 @@ COMPARISONS = {
         ["fused", "fused_hpl"],
     ),
 }
+FUSION_NOTE = (
+    "These two are nearly the same model. One linear layer on concatenated sources is a sum of one "
+    "linear map for each source, which is the paper's formula 2 for fused prototypes. Only two "
+    "things differ: the scale of the starting weights, and the biases. A fused prototype has a "
+    "bias for each source that knows the species, and a concatenated one has a single bias. Any "
+    "difference in the table comes from those and from chance, not from a richer way to combine "
+    "sources."
+)
 
 
 def comparison_section(results: Results) -> Section:
@@ -38,7 +47,7 @@ def comparison_section(results: Results) -> Section:
     quoted = headed(published("table4"))
 
     def table(name: str, caption: str, models: list[str], tested: bool) -> Table:
-        bold = headed(results.not_worse(models)) if tested else None
+        bold = headed(marks(results, models)) if tested else None
         return Table(
             f"table4-{name}",
             f"Table 4. {caption}",
@@ -51,12 +60,13 @@ def comparison_section(results: Results) -> Section:
     blocks: list[Block] = [
         "Accuracy in % on the first split, with its test species as the candidates: the mean and "
         "standard deviation over the seeds. Genus, family and order are the paper's @1, @2 and @3. "
-        "Bold marks the best of a column and whatever McNemar's test on the pooled predictions "
-        "cannot tell from it (p ≥ 0.05)."
+        "A figure is bold if no other model in its table is significantly ahead of it (p < 0.05), "
+        "by a paired t-test on each plate's mean over the seeds."
     ]
     for name, (caption, models) in COMPARISONS.items():
         if len(present := [model for model in models if model in means.index]) > 1:
             blocks.append(table(name, caption, present, tested=True))
+            blocks += [FUSION_NOTE] * (name == "fusion")
         else:
             blocks.append(f"{caption} Not run, since a source or a model is switched off.")
     blocks.append(
@@ -64,6 +74,8 @@ def comparison_section(results: Results) -> Section:
             "final", "The final model, and the majority guess.", ["paper", "majority"], tested=False
         )
     )
+    if tests := significance_table(results):
+        blocks.append(tests)
     episodes = results.by_model("50way", first_split=True)[0]["top1"]
     blocks.append(
         "Over 6,000 random episodes of 50 test species (or all, if there are fewer), `paper` is"
