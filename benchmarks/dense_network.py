@@ -24,6 +24,8 @@ def fit_dense(task: Task, settings: Prototypical) -> Scorer:
     levels = torch.tensor(task.lineages if settings.hierarchical_loss else task.lineages[:, -1:])
 
     def prototypes(classes: torch.Tensor) -> torch.Tensor:
+        if settings.fusion != "fused":
+            return functional.normalize(maps[0](sources[0][classes]))
         parts = [
             f(s[classes]) * s[classes].any(1, keepdim=True)
             for f, s in zip(maps, sources, strict=True)
@@ -55,4 +57,9 @@ def fit_dense(task: Task, settings: Prototypical) -> Scorer:
             losses.append(sum(episode(task.validation).item() for _ in range(40)))
     with torch.no_grad():
         found = prototypes(torch.arange(len(levels))).numpy()
-    return Scorer(lambda features: image(torch.tensor(features)).detach().numpy(), found)
+
+    def embed(features: np.ndarray) -> np.ndarray:
+        queries = image(torch.tensor(features)).detach().numpy()
+        return np.column_stack([2 * queries, np.ones(len(queries))])
+
+    return Scorer(embed, np.column_stack([found, -np.square(found).sum(axis=1)]))

@@ -69,7 +69,7 @@ def test_a_seed_gives_the_same_network_and_unseen_siblings_tie(task):
     )
     first, second = (fit_model(plain, settings).prototypes for _ in range(2))
     np.testing.assert_array_equal(first, second)
-    np.testing.assert_allclose(np.linalg.norm(first.astype("f4"), axis=1), 1, atol=1e-3)
+    np.testing.assert_allclose(np.linalg.norm(first[:, :-1].astype("f4"), axis=1), 1, atol=1e-3)
     sibling = next(n for n in TEST if n % 4 == 0 and n + 1 in TEST)
     np.testing.assert_array_equal(first[sibling], first[sibling + 1])
 

@@ -52,7 +52,7 @@ class SourceMap(nn.Module):
 
 
 class Prototypes(nn.Module):
-    """Class numbers in, unit prototypes out."""
+    """Class numbers in, unit prototypes out. Fused, a class that lacks every source is zero."""
 
     def __init__(
         self, maps: list[SourceMap], dimensions: int, fused: bool, generator: torch.Generator

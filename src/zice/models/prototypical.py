@@ -134,9 +134,13 @@ def _scorer(network: Network, details: dict[str, float]) -> Scorer:
     blocks = torch.arange(len(network.lineages)).split(2048)
     prototypes = torch.cat([network.prototypes(block).half() for block in blocks]).numpy()
     weight, bias = network.weight.detach().numpy(), network.bias.detach().numpy()
+    # A score is 2 x.c + 1 - |c|^2: the negative squared distance, but for a constant of the image.
+    # The offset matters since a class that lacks every source has length 0. With the 1 added, it
+    # is near 0 for all others, where float16 is finest.
+    offsets = 1 - np.square(prototypes, dtype=np.float32).sum(axis=1)
 
     def embed(features: Floats) -> Floats:
-        # For unit prototypes, the negative squared distance is 2 x.c plus a constant of the image.
-        return (2 * (features.astype(np.float32) @ weight + bias)).astype(np.float16)
+        queries = 2 * (features.astype(np.float32) @ weight + bias)
+        return np.column_stack([queries, np.ones(len(queries))]).astype(np.float16)
 
-    return Scorer(embed, prototypes, details)
+    return Scorer(embed, np.column_stack([prototypes, offsets.astype(np.float16)]), details)

@@ -1,5 +1,6 @@
 """Embed the verification set beside the prototypes, and measure how far it lies from them."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +43,7 @@ def run(
     ]
     save_table(pd.concat(tables) if tables else pd.DataFrame(), shift)
 
-    fit = fits[runs[0].name]
+    fit = _without_offsets(fits[runs[0].name])
     species = dataset.classes.sample(min(MAPPED, len(dataset.classes)), random_state=0)
     kinds = {"prototype": species, "plate": own.head(MAPPED), "verification": others.head(MAPPED)}
     points = pd.concat(table[["phylum"]].assign(kind=kind) for kind, table in kinds.items())
@@ -58,6 +59,13 @@ def _blind_fit(folder: Path, source: str | None) -> Fit:
     return next(fit for fit in load_fits(folder) if fit.run.without_source == (source or ""))
 
 
+def _without_offsets(fit: Fit) -> Fit:
+    """The vectors as points. A last column that is 1 for every plate only adds to the scores."""
+    if fit.queries.shape[1] == 1 or (fit.queries[:, -1] != 1).any():
+        return fit
+    return replace(fit, queries=fit.queries[:, :-1], prototypes=fit.prototypes[:, :-1])
+
+
 def _guesses(fit: Fit, dataset: Dataset, own: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
     first = np.concatenate(
         [scores.argmax(axis=1) for _, scores in score_blocks(fit.of(others), fit.prototypes)]
@@ -66,4 +74,5 @@ def _guesses(fit: Fit, dataset: Dataset, own: pd.DataFrame, others: pd.DataFrame
     truth = (
         others[list(LEVELS)].add_prefix("true_").assign(file=others["file"]).reset_index(drop=True)
     )
-    return truth.join(guessed).assign(separation=separation(fit.of(own), fit.of(others)))
+    points = _without_offsets(fit)
+    return truth.join(guessed).assign(separation=separation(points.of(own), points.of(others)))
