@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import GroupKFold
 
-from zice.arrays import Floats, Ints, unit_rows
+from zice.arrays import Floats, unit_rows
 from zice.config.models import Tree
 from zice.evaluation.safe import Calibration, Guesses
 from zice.experiments.tasks import Material
 from zice.models import tree
 from zice.models.base import Task, score_blocks
 from zice.models.final import FinalModel, familiarity
-from zice.models.tree_terms import embed
+from zice.models.folds import FOLDS, NO_FOLD, Folds, with_plates
 from zice.taxonomy.ranks import LEVELS, LINEAGE
 
 MOST_QUERIES = 2000  # of each fold; more would not calibrate better
@@ -23,29 +23,31 @@ UNFAMILIAR_SHARE = 0.03  # of real plates, so many may go without an answer for 
 def fit_final_model(material: Material, settings: Tree, decoys: Floats) -> FinalModel:
     plates, taxa = material.dataset.plates, _taxa(material)
     task = _task_over(taxa, material)
-    folds = _folds(plates[plates["label"] >= 0])
-    weights, _ = tree.stack(task, settings, folds, taxa["species"].notna().to_numpy())
+    order = np.argsort(plates["label"].to_numpy() < 0, kind="stable")  # as in `Folds`
+    folds, species = _folds(plates.iloc[order]), taxa["species"].notna().to_numpy()
     exemplars = unit_rows(material.features.of(plates))
-    of_named = exemplars[plates["label"] >= 0]
 
     random = np.random.default_rng(0)
     guesses, truths, familiar, unknown = [], [], [], []
-    for rows, terms in tree.out_of_fold(task, settings, folds):
-        others, rows = np.delete(of_named, rows, axis=0), random.permutation(rows)[:MOST_QUERIES]
+    for rows, kept in folds:
+        # The whole fit is repeated, so that neither the weights nor the offset have met this fold.
+        terms, scorer = tree.fit_terms(
+            with_plates(task, kept), settings, folds.among(kept), species
+        )
+        rows = random.permutation(rows)[:MOST_QUERIES]
         # As with new scans, the candidates are the known species, and the true one may be missing.
         known = terms.seen | terms.photographed
-        queries = embed(terms.whiten, task.train.features[rows])
-        blocks = score_blocks(queries, terms.prototypes(weights)[known])
+        blocks = score_blocks(scorer.embed(task.train.features[rows]), scorer.prototypes[known])
         guesses += [Guesses.of(scores, task.lineages[known]) for _, scores in blocks]
         truths.append(task.lineages[task.train.labels[rows]])
-        familiar.append(familiarity(of_named[rows], others, decoys))
-        unknown.append((taxa["species"].notna() & ~known).sum())
+        familiar.append(familiarity(exemplars[order[rows]], exemplars[order[kept]], decoys))
+        unknown.append((species & ~known).sum())
 
-    terms = tree.terms_of(task, settings)
+    terms, scorer = tree.fit_terms(task, settings, folds, species)
     photographs = unit_rows(material.photograph_features).reshape(-1, exemplars.shape[1])
     return FinalModel(
         taxa,
-        terms.prototypes(weights),
+        scorer.prototypes,
         terms.whiten,
         Calibration.fit(Guesses.join(guesses), np.vstack(truths)),
         np.vstack([exemplars, photographs]).astype(np.float16),
@@ -79,17 +81,19 @@ def _task_over(taxa: pd.DataFrame, material: Material) -> Task:
     return wider.task_of(material.dataset.plates, material.dataset.plates[:0], seed=0)
 
 
-def _folds(plates: pd.DataFrame) -> Ints:
+def _folds(plates: pd.DataFrame) -> Folds:
     """By book where there are enough, so that the reliability holds on books never seen.
 
-    Reviewed plates are in no fold: many are there because the model got them right.
+    All of a book's plates leave with it, but only those captioned with a species are asked about.
+    Many reviewed plates are there because the model got them right.
     """
-    captioned = ~plates["reviewed"].to_numpy()
-    books = plates["source"][captioned].fillna("")
-    folds, sizes = np.full(len(plates), tree.NO_FOLD), books.value_counts()
-    if len(sizes) < tree.FOLDS or sizes.max() > len(books) / 2:
-        folds[captioned] = np.random.default_rng(0).permutation(len(books)) % tree.FOLDS
+    asked = ((plates["label"] >= 0) & ~plates["reviewed"]).to_numpy()
+    books = plates["source"].fillna("")
+    numbers, sizes = np.full(len(plates), NO_FOLD), books[asked].value_counts()
+    if len(sizes) < FOLDS or sizes.max() > asked.sum() / 2:
+        numbers[asked] = np.random.default_rng(0).permutation(asked.sum()) % FOLDS
     else:
-        for fold, (_, rows) in enumerate(GroupKFold(tree.FOLDS).split(books, groups=books)):
-            folds[np.flatnonzero(captioned)[rows]] = fold
-    return folds
+        groups = books[asked]
+        for fold, (_, rows) in enumerate(GroupKFold(FOLDS).split(groups, groups=groups)):
+            numbers[books.isin(groups.iloc[rows])] = fold
+    return Folds(numbers, asked)

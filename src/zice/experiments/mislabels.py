@@ -10,6 +10,7 @@ from zice.evaluation.safe import Calibration, Guesses
 from zice.experiments.tasks import Material
 from zice.models import tree
 from zice.models.base import score_blocks
+from zice.models.folds import Folds
 from zice.models.tree_terms import embed
 from zice.taxonomy.ranks import LEVELS
 from zice.taxonomy.tree import GAP
@@ -23,7 +24,7 @@ def likely_mislabelled(material: Material, settings: Tree) -> pd.DataFrame:
     """The suspect plates, likeliest first, with the coarsest rank at which the model objects."""
     dataset = material.dataset
     task = material.task_of(dataset.plates, dataset.plates[:0], seed=0)
-    folds, lineages = tree.random_folds(task), task.lineages
+    folds, lineages = Folds.random(task), task.lineages
     weights, _ = tree.stack(task, settings, folds, np.ones(len(lineages), bool))
     truths = lineages[task.train.labels]
 

@@ -14,11 +14,10 @@ from zice.arrays import Bools, Floats, Ints
 from zice.config.models import Tree
 from zice.evaluation.generalised import harmonic_bias
 from zice.models.base import Evidence, Scorer, Task
+from zice.models.folds import Folds, with_plates
 from zice.models.stacking import fit_weights, shortlist
 from zice.models.tree_terms import Terms, embed, gather_terms
 
-FOLDS = 5
-NO_FOLD = -1  # always evidence, never a query
 MOST_QUERIES = 500  # of each fold, and of each kind; far more than some thirty weights need
 
 
@@ -32,24 +31,24 @@ class _Cases:
 
 
 def fit(task: Task, settings: Tree) -> Scorer:
+    return fit_terms(task, settings, Folds.random(task), np.ones(len(task.lineages), bool))[1]
+
+
+def fit_terms(task: Task, settings: Tree, folds: Folds, candidates: Bools) -> tuple[Terms, Scorer]:
+    """The evidence, and the model that weighs it. `folds` and `candidates` are for `stack`."""
     terms = terms_of(task, settings)
     weights, bias = terms.plain_weights(), 0.0
     if settings.stacking:
-        weights, bias = stack(task, settings, random_folds(task), np.ones(len(task.lineages), bool))
+        weights, bias = stack(task, settings, folds, candidates)
     prototypes = terms.prototypes(weights)
     prototypes[terms.seen, -1] -= bias
     details = {"weights": weights.round(3).tolist(), "seen_bias": bias}
-    return Scorer(partial(embed, terms.whiten), prototypes, details)
+    return terms, Scorer(partial(embed, terms.whiten), prototypes, details)
 
 
-def random_folds(task: Task) -> Ints:
-    return np.random.default_rng(task.seed).permutation(len(task.train.labels)) % FOLDS
-
-
-def terms_of(task: Task, settings: Tree, rows: Bools | slice = slice(None)) -> Terms:
-    """The evidence of some training plates, and of all that is not a training plate."""
-    train = task.train
-    plates = Evidence(train.features[rows], task.lineages[train.labels[rows]])
+def terms_of(task: Task, settings: Tree) -> Terms:
+    """The evidence of the task's training plates, photographs and text."""
+    plates = Evidence(task.train.features, task.lineages[task.train.labels])
     photographs = task.photographs if "photographs" in settings.sources else None
     if not photographs or not len(photographs.features):
         photographs = Evidence(plates.features[:0], plates.lineages[:0])
@@ -66,17 +65,16 @@ def terms_of(task: Task, settings: Tree, rows: Bools | slice = slice(None)) -> T
     return gather_terms(plates, photographs, task.lineages, descriptions, settings)
 
 
-def out_of_fold(task: Task, settings: Tree, folds: Ints) -> Iterator[tuple[Ints, Terms]]:
+def out_of_fold(task: Task, settings: Tree, folds: Folds) -> Iterator[tuple[Ints, Terms]]:
     """Each fold's training plates, with the evidence of all the others."""
-    for fold in np.setdiff1d(folds, NO_FOLD):
-        yield np.flatnonzero(folds == fold), terms_of(task, settings, folds != fold)
+    for rows, kept in folds:
+        yield rows, terms_of(with_plates(task, kept), settings)
 
 
-def stack(task: Task, settings: Tree, folds: Ints, candidates: Bools) -> tuple[Floats, float]:
+def stack(task: Task, settings: Tree, folds: Folds, candidates: Bools) -> tuple[Floats, float]:
     """The weights of the terms, and what to take off seen classes for the best harmonic mean."""
     random = np.random.default_rng(task.seed)
-    count = len(np.setdiff1d(folds, NO_FOLD))
-    unseen = np.array_split(random.permutation(len(task.validation.labels)), count)
+    unseen = np.array_split(random.permutation(len(task.validation.labels)), len(folds))
     cases = []
     for (rows, terms), others in zip(out_of_fold(task, settings, folds), unseen, strict=True):
         rows, others = random.permutation(rows)[:MOST_QUERIES], others[:MOST_QUERIES]
