@@ -4,27 +4,26 @@ import gzip
 import hashlib
 import io
 import random
-import time
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from datetime import datetime
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from loopback.network import quick_network
-from loopback.server import CANNED, Server
+from loopback.network import fake_clock, quick_network
+from loopback.server import CANNED, Block, Server
 from loopback.services import tar_gz
 from PIL import Image
 
 from zice.config.live import Http, Limit
 from zice.errors import ZiceError
-from zice.sources import hosts
 from zice.sources.archives import unpack
+from zice.sources.download import fetch_file
 from zice.sources.failures import read_ledger
+from zice.sources.file_checks import GZIP, expect
 from zice.sources.hosts import Host
-from zice.sources.http import user_agent
-from zice.sources.large_files import GZIP, expect, fetch_large, open_remote
+from zice.sources.http import FetchError, connect, user_agent
+from zice.sources.large_files import fetch_large, open_remote
 from zice.stages import download
 
 LARGE = gzip.compress(random.Random(0).randbytes(600_000))
@@ -47,12 +46,7 @@ def server():
 
 @pytest.fixture
 def clock(monkeypatch):
-    """Time in which the pacing waits without taking any."""
-    fake = SimpleNamespace(now=0.0, strftime=time.strftime, gmtime=time.gmtime)
-    fake.monotonic = lambda: fake.now
-    fake.sleep = lambda seconds: setattr(fake, "now", fake.now + seconds)
-    monkeypatch.setattr(hosts, "time", fake)
-    return fake
+    return fake_clock(monkeypatch)
 
 
 def fetch(server, network, names, job="job"):
@@ -83,7 +77,7 @@ def test_one_fine_one_refused_for_a_while_one_that_hangs(server, tmp_path, clock
 
 
 @pytest.mark.parametrize("fault", ["html", "disguised", "cut", "503"])
-def test_a_bad_reply_is_never_kept_and_is_asked_for_again(server, tmp_path, fault):
+def test_a_bad_reply_is_never_used_and_is_asked_for_again(server, tmp_path, fault):
     network = quick_network(tmp_path, attempts=2)
     server.fail("plate", fault, fault, fault)
     assert fetch(server, network, ["plate"])["path"].isna().all()
@@ -131,7 +125,7 @@ def test_a_dead_file_is_asked_for_once_until_a_refresh(server, tmp_path, status)
     assert len(server.log) == 4
 
 
-@pytest.mark.parametrize("url", ["file:///plate.jpg", "http://", "plates: none"])
+@pytest.mark.parametrize("url", ["file:///plate.jpg", "http://", "http://[", "plates: none"])
 def test_an_address_that_is_not_on_the_web_is_listed(server, tmp_path, url):
     assert "not a valid" in fetch(server, quick_network(tmp_path), [url])["problem"][url]
 
@@ -176,6 +170,55 @@ def test_a_long_ban_stops_the_stage(server, tmp_path):
     server.fail("plate", "banned")
     with pytest.raises(ZiceError, match="pause of 7200 s"):
         fetch(server, quick_network(tmp_path), ["plate"])
+
+
+@pytest.mark.parametrize(("status", "announced"), [(429, False), (429, True), (403, True)])
+def test_a_block_of_half_an_hour_is_waited_out(server, tmp_path, clock, caplog, status, announced):
+    server.block = Block(3, 1800, announced, status, clock)
+    network = quick_network(tmp_path, attempts=1, connections=1, longest_wait=1800)
+    assert fetch(server, network, [*"abcdef"])["path"].notna().all()
+    assert 1800 <= clock.now <= 1860
+    assert len(server.log) == 7 if announced else len(server.log) < 50
+    assert f"127.0.0.1 is refusing requests (HTTP {status})" in caplog.text
+
+
+def test_a_large_file_waits_a_block_out_too(server, tmp_path, clock):
+    server.block = Block(0, 1800, clock=clock)
+    path = fetch_large(f"{server.url}/large", quick_network(tmp_path), expect(GZIP), "")
+    assert path.read_bytes() == LARGE
+
+
+def test_a_block_that_is_never_lifted_stops_the_stage(server, tmp_path, clock):
+    server.block = Block(0, 1e9, clock=clock)
+    with pytest.raises(ZiceError, match="6 times HTTP 429"):
+        fetch(server, quick_network(tmp_path, connections=1), [*"abcdefgh"])
+    assert 3600 < clock.now < 7200
+
+
+def test_an_address_that_alone_is_refused_is_not_taken_for_a_block(server, tmp_path, clock):
+    server.fail("refused", *["429"] * 100)
+
+    def beside_another():
+        client.read(f"{server.url}/fine")
+        client.read(f"{server.url}/refused")
+
+    with (
+        connect(server.url, quick_network(tmp_path)) as client,
+        pytest.raises(FetchError, match="429"),
+    ):
+        client.retry(beside_another)
+    assert clock.now < 10
+
+
+def test_a_stage_that_stops_does_not_sit_out_a_pause(server, tmp_path, monkeypatch):
+    monkeypatch.setitem(CANNED, "long", (429, {"Retry-After": "800"}, b""))
+    with connect(server.url, quick_network(tmp_path)) as client, ThreadPoolExecutor() as pool:
+        server.fail("plate", "long")
+        waiting = pool.submit(client.retry, lambda: client.read(f"{server.url}/plate"))
+        while not server.log:
+            server.closing.wait(0.01)
+        client.cancel()
+    assert isinstance(waiting.exception(), CancelledError)
 
 
 def test_the_connection_limit_holds_across_jobs(server, tmp_path):
@@ -257,8 +300,7 @@ def zipped(members):
     [
         (zipped, lambda data: data[:3000], "cut off"),
         (tar_gz, lambda data: data[:3000], "cut off"),
-        (zipped, lambda data: data[:33] + b"\xff" * 9 + data[42:], "cannot be unpacked"),
-        (tar_gz, lambda data: gzip.compress(gzip.decompress(data)[:3000]), "cannot be unpacked"),
+        (zipped, lambda data: data[:33] + b"\xff" * 9 + data[42:], "damaged"),
     ],
 )
 def test_a_damaged_archive_is_fetched_again(server, tmp_path, pack, damage, message):
@@ -270,6 +312,29 @@ def test_a_damaged_archive_is_fetched_again(server, tmp_path, pack, damage, mess
     server.files["/archive"] = whole
     unpack(*arguments)
     assert (tmp_path / "out/a/b").read_bytes() == LARGE
+
+
+def test_a_whole_archive_that_cannot_be_unpacked_is_kept(server, tmp_path):
+    network = quick_network(tmp_path)
+    for _ in range(2):
+        with pytest.raises(ZiceError, match="cannot be unpacked") as raised:
+            unpack(f"{server.url}/large", "a/", tmp_path / "out", network)
+    (kept,) = stored(network)
+    assert kept.read_bytes() == LARGE and str(kept) in str(raised.value)
+    assert len(server.log) == 1
+
+
+@pytest.mark.parametrize("error", [FetchError("unsupported", transient=False), MemoryError()])
+def test_an_image_that_could_not_be_read_need_not_be_fetched_again(server, tmp_path, error):
+    def refuse(_):
+        raise error
+
+    with connect(server.url, quick_network(tmp_path)) as client:
+        with pytest.raises(type(error)):
+            fetch_file(client, f"{server.url}/plate", refuse)
+        path = fetch_file(client, f"{server.url}/plate", lambda _: None)
+    assert path.read_bytes() == server.image
+    assert len(server.log) == 1
 
 
 def test_a_large_file_outlives_more_breaks_than_it_has_attempts(server, tmp_path):
@@ -308,11 +373,28 @@ def test_a_large_file_that_changed_meanwhile_is_not_spliced(server, tmp_path):
     assert fetch_large(url, network, expect(GZIP), "").read_bytes() == server.files["/large"]
 
 
-def test_a_large_file_with_the_wrong_checksum_is_not_kept(server, tmp_path):
+def test_a_large_file_with_the_wrong_checksum_is_set_aside(server, tmp_path):
     network = quick_network(tmp_path)
     with pytest.raises(ZiceError, match="MD5"):
         fetch_large(f"{server.url}/large", network, expect(GZIP, md5="0" * 32), "")
     assert stored(network) == []
+    corrected = expect(GZIP, md5=hashlib.md5(LARGE).hexdigest())
+    assert fetch_large(f"{server.url}/large", network, corrected, "").read_bytes() == LARGE
+    assert len(server.log) == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(LARGE[:-1], "bytes, not"), (LARGE[:-1] + b"x", "SHA256 is")],
+    ids=["size", "content"],
+)
+def test_size_and_sha256_are_checked(tmp_path, content, message):
+    check = expect(GZIP, size=len(LARGE), sha256=hashlib.sha256(LARGE).hexdigest())
+    (tmp_path / "right").write_bytes(LARGE)
+    (tmp_path / "wrong").write_bytes(content)
+    check(tmp_path / "right")
+    with pytest.raises(FetchError, match=message):
+        check(tmp_path / "wrong")
 
 
 def test_a_stream_outlives_more_breaks_than_it_has_attempts(server, tmp_path):

@@ -10,16 +10,18 @@ from loopback.services import bhl_files, bucket
 from zice.config.live import Bhl
 from zice.errors import ZiceError
 from zice.sources import bhl
-from zice.sources.bhl import choose_pages, fetch_pages
+from zice.sources.bhl import draw_pages, list_pages
+from zice.sources.failures import read_ledger
 
 SPECIES = {"Panthera leo": "Panthera leo", "Felis leo": "Panthera leo", "Pica pica": "Pica pica"}
 
 
-def gather(files, folder, **settings):
+def gather(files, folder, dead=(), **settings):
     with Server(lambda path, query: bucket(files, path[1:], query)) as server:
         settings, network = Bhl(url=server.url, **settings), quick_network(folder)
-        pages = choose_pages(SPECIES, settings, network)
-        return pages, fetch_pages(pages, settings, network), server
+        for page in dead:
+            server.fail(f"-{page:08d}-", "503", "503", "503")
+        return draw_pages(list_pages(SPECIES, settings, network), settings, network), server
 
 
 def test_only_english_pages_with_a_wanted_name_are_fetched(tmp_path):
@@ -32,9 +34,8 @@ def test_only_english_pages_with_a_wanted_name_are_fetched(tmp_path):
             5: (1, "Pica pica", ""),
         }
     )
-    pages, texts, server = gather(files, tmp_path)
-    assert pages[["species", "page"]].to_numpy().tolist() == [["Panthera leo", 1], ["Pica pica", 5]]
-    assert texts == {1: "The lion, or Löwe"}
+    pages, server = gather(files, tmp_path)
+    assert pages.to_numpy().tolist() == [["Panthera leo", 1, 1, "The lion, or Löwe"]]
     assert len(server.asked("/ocr/")) == 1
 
 
@@ -47,6 +48,27 @@ def test_the_sample_does_not_depend_on_order_or_blocks(tmp_path, monkeypatch):
     )
     assert whole.equals(parts)
     assert list(whole["species"].value_counts()) == [4, 4]
+
+
+def test_pages_are_drawn_until_a_species_has_enough_or_none_is_left(tmp_path):
+    pages = {n: (1, "Pica pica", "" if n % 10 else "text") for n in range(1, 61)}
+    pages |= {n: (1, "Felis leo", "text" if n == 70 else "") for n in range(61, 80)}
+    drawn, _ = gather(bhl_files(pages), tmp_path, pages_per_species=4)
+    assert drawn["species"].value_counts().to_dict() == {"Pica pica": 4, "Panthera leo": 1}
+
+
+def test_failures_of_every_draw_are_listed_once(tmp_path):
+    files = bhl_files(dict.fromkeys(range(1, 4), (1, "Pica pica", "text")))
+    gather(files, tmp_path, dead=[1, 2, 3], pages_per_species=1)
+    ledger = read_ledger(quick_network(tmp_path).failures)
+    assert [failure.runs for failure in ledger.failures.values()] == [1, 1, 1]
+
+
+def test_a_wrong_prefix_does_not_draw_every_page(tmp_path, monkeypatch):
+    monkeypatch.setattr(bhl, "MAX_PAGES_WITHOUT_TEXT", 20)
+    files = bhl_files(dict.fromkeys(range(1, 100), (1, "Pica pica", "text")))
+    drawn, server = gather(files, tmp_path, page_prefix="other/{page}")
+    assert drawn.empty and len(server.asked("prefix")) == 20
 
 
 def test_a_table_with_other_columns_is_named(tmp_path):

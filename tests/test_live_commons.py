@@ -83,7 +83,7 @@ def test_tiffs_with_unknown_shelf_marks_stay_apart(marked):
 
 
 def test_a_tree_is_listed_through_loops_continuations_and_lag(tmp_path, monkeypatch):
-    monkeypatch.setattr("zice.sources.hosts.Pace.hold", lambda _, wait: waits.append(wait))
+    monkeypatch.setattr("zice.sources.http.RateLimiter.pause", lambda _, wait: waits.append(wait))
     files = {n: TITLE.format(name="Corvus corax", number=n) for n in range(1, 121)}
     waits, others = [], {200: "File:Pica pica.jpg", 201: "File:Song.ogg"}
     with serve(files | others, page_size=7) as server:

@@ -13,7 +13,9 @@ from zice.config.data import Collection
 from zice.config.live import Gbif
 from zice.errors import ZiceError
 from zice.sources.catalogue import as_catalogue
+from zice.sources.demo import write_backbone as write_demo_backbone
 from zice.sources.gbif import Match, backbone_rows
+from zice.sources.http import Client
 from zice.stages import gbif_api, gbif_dump
 from zice.taxonomy.backbone import COLUMNS, Backbone, write_backbone
 from zice.taxonomy.matching import match_names
@@ -156,7 +158,7 @@ def test_a_release_that_does_not_exist_names_the_setting(tmp_path):
         gbif_dump.run(settings, quick_network(tmp_path), tmp_path / "index.parquet")
 
 
-def test_a_dump_that_cannot_be_read_is_fetched_again(tmp_path):
+def test_a_dump_that_cannot_be_read_is_kept(tmp_path):
     dump = io.BytesIO()
     with zipfile.ZipFile(dump, "w") as archive:
         archive.writestr("Taxon.tsv", "taxonID\n1\n")
@@ -164,4 +166,13 @@ def test_a_dump_that_cannot_be_read_is_fetched_again(tmp_path):
         for _ in range(2):
             with pytest.raises(ZiceError, match=r"backbone\.zip cannot be read"):
                 gbif_dump.run(Gbif(dumps=server.url), quick_network(tmp_path), tmp_path / "index")
-    assert len(server.log) == 2
+    assert len(server.log) == 1
+
+
+def test_another_file_at_the_address_of_gbifs_dump_is_refused(tmp_path, monkeypatch):
+    write_demo_backbone(tmp_path / "other.zip", [LINEAGES["Felis catus"]])
+    get = Client.get
+    with Server(lambda *_: (tmp_path / "other.zip").read_bytes()) as server:
+        monkeypatch.setattr(Client, "get", lambda client, _, sent: get(client, server.url, sent))
+        with pytest.raises(ZiceError, match="bytes, not 971,465,842"):
+            gbif_dump.run(Gbif(), quick_network(tmp_path), tmp_path / "index")

@@ -23,9 +23,9 @@ def from_api(reply, names, folder, **settings):
         return inaturalist.list_photographs(names, settings, quick_network(folder))
 
 
-def searched(seen, species, folder):
+def searched(seen, species, folder, former=None):
     """The listed photographs, and the paths that were asked."""
-    with Server(lambda path, query: inaturalist_search(seen, path, query)) as server:
+    with Server(lambda path, query: inaturalist_search(seen, path, query, former)) as server:
         names, settings = {name: [name] for name in species}, Inaturalist(api=server.url)
         table = inaturalist.list_photographs(names, settings, quick_network(folder))
     keys = [int(file.removeprefix("inaturalist/")) for file in table["file"]]
@@ -81,6 +81,29 @@ def test_a_tautonym_is_found_behind_the_rest_of_its_genus(tmp_path, first):
     keys, asked = searched(seen, ["Bufo bufo"], tmp_path)
     assert keys == [n for n, name in enumerate(names) if name == "Bufo bufo"][:3]
     assert asked == ["/observations", "/taxa", "/observations"]
+
+
+def test_a_taxon_is_found_on_a_later_page(tmp_path, monkeypatch):
+    monkeypatch.setattr(inaturalist, "TAXA_PER_PAGE", 1)
+    seen = [observation(n, name, "") for n, name in enumerate(["Bufo spinosus"] * 11)]
+    seen.append(observation(11, "Bufo bufo", "square"))
+    assert searched(seen, ["Bufo bufo"], tmp_path)[0] == [11]
+
+
+@pytest.mark.parametrize("count", [2, 12])
+@pytest.mark.parametrize(
+    ("name", "rank"), [("Anarhynchus wilsonia", "species"), ("Aus bus wilsonia", "subspecies")]
+)
+def test_a_renamed_species_has_its_photographs(tmp_path, name, rank, count):
+    seen = [observation(n, name, "square", rank=rank) for n in range(count)]
+    keys, _ = searched(seen, ["Charadrius wilsonia"], tmp_path, {name: "Charadrius wilsonia"})
+    assert keys == [0, 1, 2][:count]
+
+
+def test_a_merged_species_does_not_take_the_photographs_of_another(tmp_path):
+    seen = [observation(0, "Corvus corone", "square")]
+    species, former = ["Corvus cornix", "Corvus corone"], {"Corvus corone": "Corvus cornix"}
+    assert searched(seen, species, tmp_path, former)[0] == [0]
 
 
 def test_one_request_does_if_it_gives_enough_or_all_there_is(tmp_path):

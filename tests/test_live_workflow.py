@@ -9,13 +9,17 @@ import subprocess
 import pandas as pd
 import pytest
 import yaml
-from loopback.server import Server
+from loopback.network import fake_clock
+from loopback.server import Block, Server
 from loopback.services import World
 from workflows import ROOT, planned_jobs, small_config, snakemake, snakemake_command, write_config
 
+from zice.config.live import Network
 from zice.config.loading import load_config
 from zice.errors import ZiceError
 from zice.sources.demo import demo_lineages
+from zice.sources.hosts import Host
+from zice.stages import download
 from zice.taxonomy.backbone import Backbone
 
 ZICE = ROOT / "workflow/configs/zice.yaml"
@@ -67,6 +71,10 @@ def test_zice_yaml_runs_from_nothing_to_its_results(world, finished):
 
     photographs = pd.read_parquet(results / "dataset/photographs.parquet")
     assert set(photographs["licence"]) == {"CC BY"}
+    matches = pd.read_parquet(results / "taxonomy/illustrations.parquet")
+    wanted = set(matches["species"][matches["outcome"] == "accepted"])
+    missing = (results / "listings/inaturalist-missing.txt").read_text().splitlines()
+    assert missing and set(missing) == wanted - set(world.answer.photographs["name"])
     assert pd.read_parquet(results / "dataset/embeddings/text.parquet")["covered"].any()
     assert {"paper", "best"} <= set(pd.read_parquet(results / "metrics.parquet")["model"])
     assert "<html" in (results / "report.html").read_text("utf-8")
@@ -111,7 +119,7 @@ def test_killed_in_mid_download_it_fetches_nothing_twice(world, finished, tmp_pa
         pd.testing.assert_frame_equal(pd.read_parquet(again), pd.read_parquet(first))
 
 
-def test_the_next_run_fetches_only_what_failed_in_passing(world, tmp_path):
+def test_the_next_run_fetches_only_what_met_a_transient_failure(world, tmp_path):
     rows = [f"Corvus corax,{world.url}/thumb/{n}/plate.jpg\n" for n in range(3)]
     (tmp_path / "plates.csv").write_text("name,url\n" + "".join(rows))
     shutil.copy(world.answer.folder / "backbone.zip", tmp_path)
@@ -160,3 +168,20 @@ def test_plates_online_needs_nothing_on_disk():
     config = load_config(yaml.safe_load((ZICE.parent / "plates-online.yaml").read_text()))
     assert config.sources_off == ["text"]
     assert pd.read_csv(config.illustrations.path)["url"].str.startswith("https://").all()
+
+
+@pytest.mark.parametrize("announced", [False, True])
+def test_plates_online_is_paced_and_waits_a_block_out(world, tmp_path, monkeypatch, announced):
+    config = load_config(yaml.safe_load((ZICE.parent / "plates-online.yaml").read_text()))
+    urls, clock = pd.read_csv(config.illustrations.path)["url"], fake_clock(monkeypatch)
+    (host,) = {Host.of(url, config.http) for url in urls}
+    assert host.name == "raw.githubusercontent.com" and host.limit.per_minute <= 60
+    http = config.http.model_copy(update={"limits": {"127.0.0.1": host.limit}})
+    catalogue, files = tmp_path / "catalogue.parquet", tmp_path / "files.parquet"
+    with Server(lambda *_: world.answer("/thumb/0/plate.jpg", {})) as server:
+        server.block = Block(4, 1800, announced, clock=clock)
+        local = urls[:12].str.replace(f"https://{host.name}", server.url)
+        pd.DataFrame({"path": None, "url": local}, dtype="str").to_parquet(catalogue)
+        download.run(catalogue, files, Network(cache=tmp_path, http=http))
+    assert pd.read_parquet(files)["path"].count() == 12
+    assert clock.now >= 1800 and server.served_twice() == []

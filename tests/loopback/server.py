@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import math
 import threading
+import time
 from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
@@ -32,6 +34,27 @@ class Request:
     fault: str | None
 
 
+@dataclass
+class Block:
+    """Once `burst` requests have been served, the host refuses all for `seconds`."""
+
+    burst: int
+    seconds: float
+    announced: bool = False  # in `Retry-After`
+    status: int = 429
+    clock: object = time
+    lifted_at: float | None = None
+
+    def refusal(self):
+        self.burst -= 1
+        if self.burst >= 0:
+            return None
+        now = self.clock.monotonic()
+        self.lifted_at = self.lifted_at or now + self.seconds
+        headers = {"Retry-After": math.ceil(self.lifted_at - now)} if self.announced else {}
+        return (self.status, headers, b"Too many requests") if now < self.lifted_at else None
+
+
 class Server(ThreadingHTTPServer):
     """`answer(path, query)` gives bytes, something to send as JSON, or None for a 404."""
 
@@ -41,6 +64,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answer, self.url = answer, f"http://127.0.0.1:{self.server_port}"
         self.log, self.faults = [], defaultdict(list)
+        self.block = None
         self.lock = threading.Lock()
         self.stalled, self.closing = threading.Event(), threading.Event()
         self.busy = self.most_busy = 0
@@ -79,10 +103,12 @@ class _Handler(BaseHTTPRequestHandler):
         with server.lock:
             due = [faults for part, faults in server.faults.items() if faults and part in target]
             fault = due[0].pop(0) if due else None
+            refusal = server.block and server.block.refusal()
+            fault = "blocked" if refusal else fault
             server.log.append(Request(target, dict(self.headers), fault))
             server.busy += 1
             server.most_busy = max(server.most_busy, server.busy)
-        status, headers, body = CANNED.get(fault) or self._reply()
+        status, headers, body = refusal or CANNED.get(fault) or self._reply()
         if fault == "slow":
             server.closing.wait(0.05)
         with server.lock:

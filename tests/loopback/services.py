@@ -108,19 +108,24 @@ def observation(key, name, url, licence="cc-by", rank="species", kingdom=1):
     return {"id": key, "taxon": taxon, "photos": [photo]}
 
 
-def inaturalist_search(observations, path, query):
-    """`/observations` or `/taxa`. As at the service, a name matches if it holds every word."""
+def inaturalist_search(observations, path, query, former=None):
+    """`/observations` or `/taxa`. As at the service, a name matches if it holds every word.
+
+    `former` gives the earlier name of each renamed taxon, by which it is found too.
+    """
     words = set(query.get("taxon_name", query.get("q", "")).lower().split())
     ids = {int(key) for key in query.get("taxon_id", "48460").split(",")}
-    found = [
-        seen
-        for seen in observations
-        if words <= set(seen["taxon"]["name"].lower().split())
-        and ids & set(seen["taxon"]["ancestor_ids"])
-    ]
+
+    def term(taxon):
+        names = [taxon["name"], (former or {}).get(taxon["name"], "")]
+        return next((name for name in names if words <= set(name.lower().split())), None)
+
+    found = [s for s in observations if term(s["taxon"]) and ids & set(s["taxon"]["ancestor_ids"])]
     if path.endswith("/taxa"):
-        found = list({seen["taxon"]["id"]: seen["taxon"] for seen in found}.values())
-    return {"total_results": len(found), "results": found[: int(query["per_page"])]}
+        taxa = {seen["taxon"]["id"]: seen["taxon"] for seen in found}.values()
+        found = [taxon | {"matched_term": term(taxon)} for taxon in taxa]
+    size, page = int(query["per_page"]), int(query.get("page", 1))
+    return {"total_results": len(found), "results": found[(page - 1) * size : page * size]}
 
 
 def tar_gz(members):

@@ -1,7 +1,7 @@
 # The ZICE dataset, from its live sources (docs/sources.md):
 #   snakemake --cores 8 all --configfile workflow/configs/zice.yaml --config contact=YOU@EXAMPLE.ORG
 # Sizes and times are estimates, from each service's published limits. All is fetched once, into
-# the cache, and an interrupted run goes on where it stopped. In all: about 15 GB and 6 hours.
+# the cache, and an interrupted run goes on where it stopped. In all: about 15 GB and 7 hours.
 name: zice
 
 # 26,500 plates at 960 px: about 6 GB, and 1 to 2 hours within Wikimedia's limits.
@@ -17,7 +17,8 @@ gbif:
 taxonomy:
   follow_synonyms: false
 
-# One request a species, 55 a minute: 2.5 hours. Then up to 3 GB of photographs, in under an hour.
+# One to three requests a species, 55 a minute: 3 to 4 hours. iNaturalist allows 10,000 a day, so
+# this may take a second run on the next day. Then up to 3 GB of photographs, in under an hour.
 # Most of iNaturalist is for non-commercial use only; add cc-by-nc to cover more species.
 inaturalist:
   use: true

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from zice.config.live import Network
 from zice.errors import ZiceError
-from zice.sources.large_files import GZIP, ZIP, expect, fetched
+from zice.sources.file_checks import GZIP, ZIP, expect
+from zice.sources.large_files import fetched
 
 ADVICE = "Check `benchmark.archives`, or unpack it yourself and name the folder in `benchmark`."
 
@@ -17,7 +18,13 @@ def unpack(url: str, inside: str, folder: Path, network: Network) -> None:
     with fetched(url, network, expect(GZIP, ZIP), ADVICE) as archive:
         try:
             _extract(archive, inside, folder)
-        except (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error) as error:
+        except (
+            zipfile.BadZipFile,
+            tarfile.TarError,
+            EOFError,
+            NotImplementedError,
+            zlib.error,
+        ) as error:
             raise ZiceError(f"{url} cannot be unpacked: {error}") from error
     if not (folder / inside).is_dir():
         raise ZiceError(f"{url} does not hold the folder {inside}. {ADVICE}")

@@ -1,5 +1,6 @@
 """Find the pages of the Biodiversity Heritage Library that mention a species, and fetch them."""
 
+import itertools
 import json
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -17,12 +18,15 @@ from tqdm import tqdm
 
 from zice.config.live import Bhl, Network
 from zice.errors import ZiceError
-from zice.sources.batch import fetch_all
+from zice.sources.batch import Batch
 from zice.sources.download import fetch_reply
+from zice.sources.file_checks import GZIP, expect
 from zice.sources.http import Client, FetchError
-from zice.sources.large_files import GZIP, expect, fetch_large
+from zice.sources.large_files import fetch_large
 
 BLOCK_BYTES = 16 << 20
+# With no text on this many pages, `bhl.page_prefix` is wrong and more draws would not help.
+MAX_PAGES_WITHOUT_TEXT = 1000
 # An item that only gathers separate articles has no text of its own.
 VIRTUAL_ITEM = r"vi\d{6}v"
 
@@ -31,39 +35,55 @@ class Page(BaseModel):
     text: str  # empty where BHL withholds the page or has no text of it
 
 
-def choose_pages(species: Mapping[str, str], settings: Bhl, network: Network) -> pd.DataFrame:
-    """`species, page, item`: a fixed sample of the pages that bear each species' names.
+def list_pages(species: Mapping[str, str], settings: Bhl, network: Network) -> pd.DataFrame:
+    """`species, page, item`: the pages that bear each species' names, in a fixed shuffled order.
 
     `species` maps names to species. The tables have up to 200 million rows, so they are streamed.
     """
     pages, items = _pages_in_languages(settings, network)
-    names, meant = pa.array(list(species), pa.string()), np.array(list(species.values()), object)
-    chosen = pd.DataFrame({"species": meant[:0], "page": pages[:0], "item": items[:0]})
+    names, meant = pa.array(list(species), pa.string()), pd.Categorical(list(species.values()))
+    parts = [pd.DataFrame({"species": meant[:0], "page": pages[:0], "item": items[:0]})]
     for batch in _read("pagename", ["NameConfirmed", "PageID"], settings, network):
         name = pc.index_in(batch["NameConfirmed"], names)
         page = batch["PageID"].filter(name.is_valid()).to_numpy()
         row = np.searchsorted(pages, page).clip(max=len(pages) - 1)
-        found = pd.DataFrame({"species": meant[name.drop_null()], "page": page, "item": items[row]})
-        chosen = pd.concat([chosen, found[pages[row] == page]]).drop_duplicates()
-        # By a hash, which spreads the sample over books and ignores the table's order.
-        chosen = chosen.iloc[pd.util.hash_array(chosen["page"].to_numpy()).argsort(kind="stable")]
-        chosen = chosen.groupby("species").head(settings.pages_per_species)
+        named = meant[name.drop_null().to_numpy()]
+        found = pd.DataFrame({"species": named, "page": page, "item": items[row]})
+        parts.append(found[pages[row] == page])
+    listed = pd.concat(parts, ignore_index=True).drop_duplicates()
+    # By a hash, which spreads the sample over books and ignores the table's order.
+    return listed.iloc[pd.util.hash_array(listed["page"].to_numpy()).argsort()]
+
+
+def draw_pages(listed: pd.DataFrame, settings: Bhl, network: Network) -> pd.DataFrame:
+    """Each species' first `pages_per_species` listed pages that have a text, with that `text`."""
+
+    def fetch(client: Client, url: str) -> str:
+        return fetch_reply(client, url, Page, partial(_ask, client, url, settings)).text
+
+    batch = Batch(fetch, network, "pages")
+    position = listed.groupby("species", observed=True).cumcount().to_numpy()
+    species, _ = pd.factorize(listed["species"])
+    available = np.bincount(species)
+    depth = np.full_like(available, settings.pages_per_species)
+    for draw in itertools.count():
+        is_drawn = position < depth[species]
+        drawn = listed[is_drawn]
+        pages = zip(drawn["item"], drawn["page"], strict=True)
+        urls = [_listing_url(item, page, settings) for item, page in pages]
+        batch.fetch(urls)
+        texts = np.array([batch.results.get(url, "") for url in urls], object)
+        has_text = texts != ""
+        found = np.bincount(species[is_drawn][has_text], minlength=len(available))
+        lacking = (settings.pages_per_species - found).clip(min=0) * (depth < available)
+        if not lacking.any() or (len(urls) >= MAX_PAGES_WITHOUT_TEXT and not has_text.any()):
+            break
+        # Ever more at a time, so that a species whose pages are mostly blank takes few draws.
+        depth += lacking * 2**draw
+    batch.report_failures()
+    usable = drawn.assign(text=texts)[has_text].astype({"species": "str"})
+    chosen = usable.groupby("species").head(settings.pages_per_species)
     return chosen.sort_values(["page", "species"], ignore_index=True)
-
-
-def fetch_pages(pages: pd.DataFrame, settings: Bhl, network: Network) -> dict[int, str]:
-    """The text of those pages that have one."""
-    asked = {
-        _listing_url(item, page, settings): page
-        for item, page in zip(pages["item"], pages["page"], strict=True)
-    }
-    found, _ = fetch_all(
-        asked,
-        lambda client, url: fetch_reply(client, url, Page, partial(_ask, client, url, settings)),
-        network,
-        "pages",
-    )
-    return {asked[url]: page.text for url, page in found.items() if page.text}
 
 
 def _listing_url(item: int, page: int, settings: Bhl) -> str:

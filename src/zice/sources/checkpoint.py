@@ -1,15 +1,24 @@
 """Turn a torchvision Inception V3 checkpoint, such as iNaturalist 2018's, into a timm folder."""
 
 import json
+import os
 import pickle
+import pickletools
+import shutil
+import struct
+import tempfile
 from pathlib import Path
+from typing import IO, Any
 
 import torch
 from safetensors.torch import save_file
 from torchvision.models import Inception3
 
 from zice.errors import ZiceError
+from zice.sources.file_checks import ZIP
 
+# Before version 1.6, torch saved five pickles in a row and then the tensors' bytes.
+LEGACY_PICKLES = 5
 # torchvision's `transform_input` on top of ImageNet's normalisation comes to exactly this.
 PREPROCESSING = {
     "input_size": [3, 299, 299],
@@ -22,13 +31,38 @@ PREPROCESSING = {
 }
 
 
-def convert_inception(checkpoint: Path, folder: Path, origin: str) -> None:
+def load_checkpoint(checkpoint: Path, origin: str) -> Any:
+    """What `torch.save` wrote, if it is only tensors and plain values. Runs none of its code."""
     try:
-        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-    except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError) as error:
-        raise ZiceError(
-            f"{origin} is damaged, or holds more than weights and so is not safe to load."
-        ) from error
+        with checkpoint.open("rb") as source, tempfile.TemporaryFile() as copy:
+            if not source.peek().startswith(ZIP):
+                for _ in range(LEGACY_PICKLES):
+                    _copy_pickle(source, copy)
+            shutil.copyfileobj(source, copy)
+            copy.seek(0)
+            return torch.load(copy, map_location="cpu", weights_only=True)
+    except pickle.UnpicklingError as error:
+        raise ZiceError(f"{origin} holds more than weights, and so is not safe to load.") from error
+    except (RuntimeError, EOFError, LookupError, ValueError, struct.error) as error:
+        raise ZiceError(f"{origin} is damaged, cut off or not a PyTorch checkpoint.") from error
+
+
+def _copy_pickle(source: IO[bytes], target: IO[bytes]) -> None:
+    """Copy one pickle without loading it, and write its integers in binary.
+
+    Python 2 wrote large ones, such as an optimiser's keys, as text, which `weights_only` rejects.
+    """
+    for opcode, value, start in pickletools.genops(source):
+        if opcode.name == "INT":
+            target.write(pickle.dumps(value, protocol=2)[2:-1])  # less its PROTO and STOP
+        else:
+            length = source.tell() - (start or 0)
+            source.seek(-length, os.SEEK_CUR)
+            target.write(source.read(length))
+
+
+def convert_inception(checkpoint: Path, folder: Path, origin: str) -> None:
+    saved = load_checkpoint(checkpoint, origin)
     try:
         # The auxiliary head only served training, and kept ImageNet's 1,000 outputs.
         weights = {

@@ -21,9 +21,9 @@ from zice.sources.http import Client, FetchError, connect, retry_after
 logger = logging.getLogger(__name__)
 
 FILE, CATEGORY = 6, 14
-MOST_THUMBNAILS = 50
+MAX_THUMBNAILS = 50
 MAXLAG = 5
-PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
+TRANSIENT_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
 METADATA = "Artist|Attribution|Credit|DateTimeOriginal|LicenseShortName"
 
 
@@ -115,13 +115,13 @@ def _files(client: Client, settings: Commons, root: str) -> Iterator[Page]:
 def _image_info(client: Client, settings: Commons, ids: list[int]) -> dict[int, ImageInfo]:
     """Leaves out sounds, films and documents, and files deleted since they were listed."""
     found: dict[int, ImageInfo] = {}
-    for start in tqdm(range(0, len(ids), MOST_THUMBNAILS), "Listing thumbnails", disable=None):
+    for start in tqdm(range(0, len(ids), MAX_THUMBNAILS), "Listing thumbnails", disable=None):
         asked = {
             "prop": "imageinfo",
             "iiprop": "url|mime|extmetadata",
             "iiurlwidth": str(settings.width),
             "iiextmetadatafilter": METADATA,
-            "pageids": "|".join(map(str, ids[start : start + MOST_THUMBNAILS])),
+            "pageids": "|".join(map(str, ids[start : start + MAX_THUMBNAILS])),
         }
         for part in _query(client, settings.api, asked):
             for page in part.pages.values():
@@ -153,7 +153,7 @@ def _ask(client: Client, url: str) -> bytes:
     except ValidationError:
         return body
     wait = max(MAXLAG, retry_after(response))
-    raise FetchError(f"{fault.code}: {fault.info}", fault.code.startswith(PASSING_ERRORS), wait)
+    raise FetchError(f"{fault.code}: {fault.info}", fault.code.startswith(TRANSIENT_ERRORS), wait)
 
 
 def _row(title: Title, image: ImageInfo) -> dict[str, str | None]:

@@ -1,4 +1,4 @@
-"""Files and replies, each fetched once into the cache and checked before it is kept."""
+"""The download cache: each file or reply is fetched once, and checked before it is used."""
 
 import hashlib
 from collections.abc import Callable
@@ -28,19 +28,41 @@ def is_fresh(path: Path, network: Network) -> bool:
     return path.is_file() and path.stat().st_mtime >= since
 
 
+def rejected_path(path: Path, network: Network) -> Path:
+    """Where a whole download is kept for as long as it has not passed its check."""
+    return network.cache / "rejected" / path.name
+
+
+def admit(path: Path, network: Network, check: Check) -> None:
+    """Move a download from its `rejected_path` to `path`, if it passes the check."""
+    kept = rejected_path(path, network)
+    try:
+        check(kept)
+    except FetchError as error:
+        raise WrongContent(str(error), error.transient) from error
+    path.parent.mkdir(parents=True, exist_ok=True)
+    kept.replace(path)
+
+
+def is_cached(path: Path, network: Network, check: Check) -> bool:
+    """A rejected download is checked again, since a setting or our reader may have changed."""
+    if not is_fresh(path, network) and is_fresh(rejected_path(path, network), network):
+        with suppress(WrongContent):
+            admit(path, network, check)
+    return is_fresh(path, network)
+
+
 def fetch_file(client: Client, url: str, check: Check) -> Path:
-    path = cache_path(url, client.network)
+    """The file's place in the cache."""
+    network = client.network
+    path = cache_path(url, network)
 
     def attempt() -> None:
-        with atomic(path) as scratch:
-            with scratch.open("wb") as file:
-                file.writelines(client.chunks(client.get(url)))
-            try:
-                check(scratch)
-            except FetchError as error:
-                raise WrongContent(str(error), error.passing) from error
+        with atomic(rejected_path(path, network)) as scratch, scratch.open("wb") as file:
+            file.writelines(client.chunks(client.get(url)))
+        admit(path, network, check)
 
-    if not is_fresh(path, client.network):
+    if not is_cached(path, network, check):
         client.retry(attempt)
     return path
 

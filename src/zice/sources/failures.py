@@ -10,6 +10,8 @@ from zice.config.live import Network
 
 
 class Failure(BaseModel):
+    """Why an address could not be fetched, and in how many runs."""
+
     problem: str
     runs: int
     retry: bool
@@ -19,6 +21,8 @@ class Failure(BaseModel):
 
 
 class Ledger(BaseModel):
+    """The saved list of one job's failures, by address."""
+
     retries: int = 0
     """Rises whenever a run leaves something to ask for again, which makes its rule out of date."""
     refresh: datetime | None = None

@@ -1,14 +1,13 @@
-"""What each host allows, and the means to stay within it."""
+"""Per-host request limits, shared by all jobs that use one cache."""
 
 import hashlib
 import logging
-import re
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
 
@@ -27,20 +26,35 @@ LIMITS = {
     "static.inaturalist.org": Limit(connections=2, megabits=2),
     "inaturalist-open-data.s3.amazonaws.com": Limit(connections=4, megabits=8),
     "bhl-open-data.s3.amazonaws.com": Limit(connections=8),
+    # GitHub publishes no figure, and answers a few thousand quick requests with a long block.
+    "raw.githubusercontent.com": Limit(connections=2, per_minute=60),
 }
-HOST_NAME = re.compile(r"\w+://(?:[^/?#]*@)?([^/?#:]*)")
+
+
+def hostname(url: str) -> str:
+    """Empty for a malformed address."""
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+def is_within(name: str, domain: str) -> bool:
+    return f".{name}".endswith(f".{domain}")
 
 
 @dataclass(frozen=True)
 class Host:
+    """A host, or a domain whose hosts share one limit."""
+
     name: str
     limit: Limit
 
     @classmethod
     def of(cls, url: str, settings: Http) -> "Host":
-        name = found[1].lower() if (found := HOST_NAME.match(url)) else ""
+        name = hostname(url)
         limits = LIMITS | settings.limits
-        if domains := [domain for domain in limits if f".{name}".endswith(f".{domain}")]:
+        if domains := [domain for domain in limits if is_within(name, domain)]:
             nearest = max(domains, key=len)
             return cls(nearest, limits[nearest])
         return cls(name, Limit(connections=settings.connections))
@@ -73,25 +87,3 @@ class Host:
     def _file(self, cache: Path, suffix: str) -> Path:
         (cache / "hosts").mkdir(parents=True, exist_ok=True)
         return cache / "hosts" / f"{hashlib.sha256(self.name.encode()).hexdigest()[:16]}.{suffix}"
-
-
-class Pace:
-    """A queue in time that threads share."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._free_at = 0.0
-
-    def take(self, seconds: float) -> None:
-        """Wait for a turn, and keep the next one `seconds` away."""
-        while True:
-            with self._lock:
-                now = time.monotonic()
-                if (wait := self._free_at - now) <= 0:
-                    self._free_at = now + seconds
-                    return
-            time.sleep(wait)
-
-    def hold(self, seconds: float) -> None:
-        with self._lock:
-            self._free_at = max(self._free_at, time.monotonic() + seconds)

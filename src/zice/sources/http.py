@@ -1,27 +1,28 @@
-"""Requests to one host: identified, paced, checked, and repeated when they fail in passing."""
+"""HTTP client for one host, with rate limits and retries."""
 
 import logging
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import requests
 from requests.adapters import HTTPAdapter
-from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 from urllib3.exceptions import InvalidHeader, LocationParseError
 from urllib3.util import Retry
 
 from zice import __version__
 from zice.config.live import Network
 from zice.errors import ZiceError
-from zice.sources.hosts import Host, Pace
+from zice.sources.hosts import Host, hostname, is_within
+from zice.sources.rate_limits import BlockTracker, RateLimiter
 
 logger = logging.getLogger(__name__)
 
 CHUNK_BYTES = 1 << 16
-LONGEST_BACKOFF = 60
+MAX_BACKOFF = 60
 # The contact is personal, so only the services that ask for it get it.
 ASK_FOR_CONTACT = ("wikimedia.org", "api.gbif.org", "api.inaturalist.org")
 
@@ -29,13 +30,13 @@ Result = TypeVar("Result")
 
 
 class FetchError(ZiceError):
-    """One request failed. The message is the reason; `passing` if a try soon after may succeed."""
+    """One request failed. It is `transient` if a try soon after may succeed."""
 
     def __init__(
-        self, reason: str, passing: bool = True, wait: float = 0, status: int | None = None
+        self, reason: str, transient: bool = True, wait: float = 0, status: int | None = None
     ) -> None:
         super().__init__(reason)
-        self.passing = passing
+        self.transient = transient
         self.wait = wait
         self.status = status
 
@@ -44,13 +45,17 @@ class WrongContent(FetchError):
     """The host answered, with something other than what was asked for."""
 
 
+class Blocked(FetchError):
+    """The host refuses requests for the time being."""
+
+
 def user_agent(url: str, contact: str | None) -> str:
-    asks = f".{urlsplit(url).hostname}".endswith(tuple(f".{name}" for name in ASK_FOR_CONTACT))
+    asks = any(is_within(hostname(url), domain) for domain in ASK_FOR_CONTACT)
     operator = f" ({quote(contact, safe='@:/+ ')})" if contact and asks else ""
     return f"zice/{__version__}{operator} {requests.utils.default_user_agent()}"
 
 
-class _Identifying(HTTPAdapter):
+class _UserAgentAdapter(HTTPAdapter):
     """Sets the User-Agent for each hop, so that a redirect takes the contact nowhere else."""
 
     def __init__(self, contact: str | None, connections: int) -> None:
@@ -62,21 +67,28 @@ class _Identifying(HTTPAdapter):
 
 
 class Client:
+    """Thread-safe HTTP client for one host."""
+
     def __init__(self, host: Host, network: Network) -> None:
         self.host, self.network, self.settings = host, network, network.http
         self.session = requests.Session()
         for scheme in ("http://", "https://"):
-            self.session.mount(scheme, _Identifying(network.contact, host.limit.connections))
-        self._requests, self._bytes = Pace(), Pace()
+            self.session.mount(scheme, _UserAgentAdapter(network.contact, host.limit.connections))
+        self._requests, self._bytes = RateLimiter(), RateLimiter()
+        self._block = BlockTracker(host.name)
 
     def retry(self, attempt: Callable[[], Result]) -> Result:
         """Repeat a whole attempt, since a body can fail after its headers have succeeded."""
         return Retrying(
-            retry=retry_if_exception(lambda e: isinstance(e, FetchError) and e.passing),
+            retry=retry_if_exception(self._is_worth_retrying),
             stop=stop_after_attempt(self.settings.attempts),
-            wait=self._backoff,
+            wait=wait_exponential(multiplier=self.settings.backoff, max=MAX_BACKOFF),
             reraise=True,
-        )(self._attempt, attempt)
+        )(self._wait_out_block, attempt)
+
+    def cancel(self) -> None:
+        """End the requests that are waiting for their turn."""
+        self._requests.cancel()
 
     def get(self, url: str, headers: Mapping[str, str] | None = None) -> requests.Response:
         """One request, with its body still unread."""
@@ -87,14 +99,18 @@ class Client:
 
     def take_turn(self) -> None:
         self.host.count_request(self.network.cache)
-        self._requests.take(60 / (self.host.limit.per_minute or math.inf))
+        self._requests.acquire(60 / (self.host.limit.per_minute or math.inf))
 
     def check(self, response: requests.Response) -> requests.Response:
         status = response.status_code
-        if status >= 400:
-            passing = status in {408, 425, 429} or status >= 500
+        if status == 429 or (status in {403, 503} and "Retry-After" in response.headers):
             response.close()
-            raise FetchError(f"HTTP {status}", passing, retry_after(response), status)
+            raise Blocked(f"HTTP {status}", wait=retry_after(response), status=status)
+        self._block.record_answer()
+        if status >= 400:
+            transient = status in {408, 425} or status >= 500
+            response.close()
+            raise FetchError(f"HTTP {status}", transient, retry_after(response), status)
         if status < 300 and response.headers.get("Content-Type", "").startswith("text/html"):
             response.close()
             raise WrongContent("a web page came in its place")
@@ -106,12 +122,28 @@ class Client:
             for chunk in response.iter_content(CHUNK_BYTES):
                 size += len(chunk)
                 if capped and size > self.settings.largest_mb * 1e6:
-                    raise FetchError("larger than `http.largest_mb`", passing=False)
-                self._bytes.take(len(chunk) * 8e-6 / (self.host.limit.megabits or math.inf))
+                    raise FetchError("larger than `http.largest_mb`", transient=False)
+                self._bytes.acquire(len(chunk) * 8e-6 / (self.host.limit.megabits or math.inf))
                 yield chunk
 
     def read(self, url: str) -> bytes:
         return b"".join(self.chunks(self.get(url)))
+
+    def _is_worth_retrying(self, error: BaseException) -> bool:
+        return isinstance(error, FetchError) and error.transient and not self._block.expired
+
+    def _wait_out_block(self, attempt: Callable[[], Result]) -> Result:
+        """One attempt, repeated for as long as the host refuses all requests."""
+        answers = None
+        while True:
+            try:
+                return self._attempt(attempt)
+            except Blocked as error:
+                self._requests.pause(self._block.record_refusal(str(error), error.wait))
+                # If others were answered meanwhile, the host refuses only this address.
+                if self._block.expired or answers not in {None, self._block.answers}:
+                    raise
+                answers = self._block.answers
 
     def _attempt(self, attempt: Callable[[], Result]) -> Result:
         try:
@@ -120,25 +152,22 @@ class Client:
             logger.info("%s: %s", self.host.name, error)
             raise _explain(error) from error
         except FetchError as error:
-            if error.passing and error.wait > self.settings.longest_wait:
+            if error.transient and error.wait > self.settings.longest_wait:
                 raise ZiceError(
                     f"{self.host.name} asks for a pause of {error.wait:.0f} s or more, which is "
                     "over `http.longest_wait`. Run again later; what has arrived is kept."
                 ) from error
-            if error.passing:
+            if error.transient:
                 # The host means all of our connections, not only the one that it refused.
-                self._requests.hold(error.wait)
+                self._requests.pause(error.wait)
             raise
-
-    def _backoff(self, state: RetryCallState) -> float:
-        return min(self.settings.backoff * 2 ** (state.attempt_number - 1), LONGEST_BACKOFF)
 
 
 @contextmanager
 def connect(url: str, network: Network) -> Iterator[Client]:
     """The client for an address's host. Never nest two: jobs could wait for each other."""
     host = Host.of(url, network.http)
-    if f".{host.name}".endswith(".wikimedia.org") and not network.contact:
+    if is_within(host.name, "wikimedia.org") and not network.contact:
         raise ZiceError(f"Set `contact` to your e-mail address: Wikimedia asks for it ({url}).")
     client = Client(host, network)
     with host.claim(network.cache), client.session:
@@ -161,8 +190,8 @@ def _explain(error: Exception) -> FetchError:
     if isinstance(error, requests.ConnectionError):
         return FetchError("no connection")
     if isinstance(error, requests.TooManyRedirects):
-        return FetchError("redirected without end", passing=False)
+        return FetchError("redirected without end", transient=False)
     if isinstance(error, ValueError) and not isinstance(error, requests.JSONDecodeError):
         # A bad request like any other, only noticed before it was sent.
-        return FetchError("not a valid http(s) address", passing=False, status=400)
+        return FetchError("not a valid http(s) address", transient=False, status=400)
     return FetchError("the reply was cut off or damaged")

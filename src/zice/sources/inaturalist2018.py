@@ -16,7 +16,8 @@ from zice.atomic import atomic, save_text
 from zice.config.live import Inaturalist2018, Network
 from zice.errors import ZiceError
 from zice.sources.download import cache_path, is_fresh
-from zice.sources.large_files import GZIP, expect, fetch_large, open_remote
+from zice.sources.file_checks import GZIP, expect
+from zice.sources.large_files import fetch_large, open_remote
 
 IMAGES = "train_val2018"
 # Only a name of this form is joined to the user's folder, so that none can lead out of it.

@@ -1,10 +1,6 @@
-"""Files too large to start again: a broken transfer goes on from the byte where it stopped."""
+"""Resumable downloads of large files."""
 
-import gzip
-import hashlib
 import io
-import zipfile
-import zlib
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,42 +11,8 @@ from tqdm import tqdm
 
 from zice.config.live import Network
 from zice.errors import ZiceError
-from zice.sources.download import Check, cache_path, is_fresh
-from zice.sources.http import CHUNK_BYTES, Client, FetchError, connect
-
-GZIP, ZIP = b"\x1f\x8b", b"PK"
-
-
-def expect(*starts: bytes, md5: str | None = None) -> Check:
-    """A check of a file's first bytes, and of its published checksum or else that it is whole."""
-
-    def check(path: Path) -> None:
-        with path.open("rb") as file:
-            if not file.read(8).startswith(starts):
-                raise FetchError("another kind of file came in its place", passing=False)
-            file.seek(0)
-            if md5 and (found := hashlib.file_digest(file, "md5").hexdigest()) != md5:
-                raise FetchError(f"its MD5 is {found}, not {md5}", passing=False)
-        if not (md5 or _is_whole(path)):
-            raise FetchError("the archive is cut off or damaged", passing=False)
-
-    return check
-
-
-def _is_whole(path: Path) -> bool:
-    """A zip ends in its directory and a gzip in its checksum; other files cannot tell."""
-    with path.open("rb") as file:
-        start = file.read(2)
-    if start == ZIP:
-        return zipfile.is_zipfile(path)
-    if start == GZIP:
-        try:
-            with gzip.open(path) as unpacked:
-                while unpacked.read(CHUNK_BYTES):
-                    pass
-        except (gzip.BadGzipFile, EOFError, zlib.error):
-            return False
-    return True
+from zice.sources.download import Check, admit, cache_path, is_cached, is_fresh, rejected_path
+from zice.sources.http import CHUNK_BYTES, Client, FetchError, WrongContent, connect
 
 
 def fetch_large(url: str, network: Network, check: Check, advice: str) -> Path:
@@ -79,16 +41,18 @@ def fetch_large(url: str, network: Network, check: Check, advice: str) -> Path:
             if part.stat().st_size > furthest:
                 return False
             raise
+        kept = rejected_path(path, network)
+        kept.parent.mkdir(exist_ok=True)
+        part.replace(kept)
+        version.unlink()
         try:
-            check(part)
-            part.replace(path)
-        finally:
-            part.unlink(missing_ok=True)
-            version.unlink()
+            admit(path, network, check)
+        except WrongContent as error:
+            raise WrongContent(f"{error}; what came is kept as {kept}", error.transient) from error
         return True
 
     with connect(url, network) as client, _advising(url, advice):
-        if not is_fresh(path, network):
+        if not is_cached(path, network, check):
             path.parent.mkdir(parents=True, exist_ok=True)
             while not client.retry(advance):
                 pass
@@ -97,14 +61,14 @@ def fetch_large(url: str, network: Network, check: Check, advice: str) -> Path:
 
 @contextmanager
 def fetched(url: str, network: Network, check: Check, advice: str) -> Iterator[Path]:
-    """`fetch_large`, but a file that proves unreadable within the block leaves the cache."""
+    """`fetch_large`, for a file that the block reads. Its errors name the address and the copy."""
     path = fetch_large(url, network, check, advice)
     try:
         yield path
     except ZiceError as error:
-        path.unlink(missing_ok=True)
         reason = str(error).replace(str(path), url).rstrip(".")
-        raise ZiceError(f"{reason}. The next run fetches it again. {advice}") from error
+        kept = f"The download is kept as {path}; delete it to fetch it again."
+        raise ZiceError(f"{reason}. {kept} {advice}") from error
 
 
 @contextmanager
@@ -119,6 +83,8 @@ def open_remote(url: str, network: Network, advice: str) -> Iterator[BinaryIO]:
 
 
 class _Stream(io.RawIOBase):
+    """A remote file as a stream that reconnects after a break."""
+
     def __init__(self, client: Client, url: str) -> None:
         self._client, self._url = client, url
         self._position, self._version, self._unread = 0, "", b""
@@ -148,7 +114,7 @@ class _Stream(io.RawIOBase):
     def _connect(self) -> Generator[bytes, None, None]:
         with _request(self._client, self._url, self._position, self._version) as response:
             if self._position and response.status_code != requests.codes.partial_content:
-                raise FetchError("the transfer broke and cannot be taken up", passing=False)
+                raise FetchError("the transfer broke and cannot be taken up", transient=False)
             self._version = _version(response)
             with _progress(self._url, response, self._position) as bar:
                 for chunk in self._client.chunks(response, capped=False):

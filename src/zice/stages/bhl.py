@@ -7,14 +7,14 @@ from pathlib import Path
 from zice.artifacts import save_table
 from zice.config.live import Bhl, Network
 from zice.errors import ZiceError
-from zice.sources.bhl import choose_pages, fetch_pages
+from zice.sources.bhl import draw_pages, list_pages
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.matching import names_of
 from zice.taxonomy.wanted import wanted_species
 
 logger = logging.getLogger(__name__)
 
-PAGES_A_FILE = 1000
+PAGES_PER_FILE = 1000
 
 
 def run(
@@ -28,20 +28,19 @@ def run(
 ) -> None:
     names = names_of(wanted_species(matches, follow_synonyms), Backbone(backbone))
     meanings = {name: species for species, spellings in names.items() for name in spellings}
-    pages = choose_pages(meanings, settings, network)
-    texts = fetch_pages(pages, settings, network)
-    if not texts:
+    listed = list_pages(meanings, settings, network)
+    pages = draw_pages(listed, settings, network)
+    if pages.empty:
         raise ZiceError(
-            f"BHL lists {len(pages)} pages for {len(names)} species, and has the text of none. "
+            f"BHL lists {len(listed)} pages for {len(names)} species, and has the text of none. "
             "See `bhl.page_prefix` and `bhl.languages`, or set `bhl.use: false`."
         )
-    pages = pages[pages["page"].isin(texts)]
+    texts = list(pages.drop_duplicates("page")["text"])
     logger.info(
         "%d pages, on %d of %d species.", len(texts), pages["species"].nunique(), len(names)
     )
     folder.mkdir(parents=True, exist_ok=True)
-    ordered = [texts[page] for page in sorted(texts)]
-    for start in range(0, len(ordered), PAGES_A_FILE):
-        text = "\n\n".join(ordered[start : start + PAGES_A_FILE])
+    for start in range(0, len(texts), PAGES_PER_FILE):
+        text = "\n\n".join(texts[start : start + PAGES_PER_FILE])
         (folder / f"pages-{start:07d}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
-    save_table(pages, listing)
+    save_table(pages.drop(columns="text"), listing)

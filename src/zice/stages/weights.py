@@ -1,6 +1,5 @@
 """Fetch an encoder's weights."""
 
-import struct
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -19,7 +18,8 @@ def run(model: str, weights: Path, network: Network | None = None) -> None:
         return
     # Imported late: only a checkpoint needs torch, which takes seconds.
     from zice.sources.checkpoint import convert_inception
-    from zice.sources.large_files import ZIP, expect, fetched
+    from zice.sources.file_checks import ZIP, expect
+    from zice.sources.large_files import fetched
 
     with (
         fetched(model, network, expect(PICKLE, ZIP), ADVICE)
@@ -28,7 +28,4 @@ def run(model: str, weights: Path, network: Network | None = None) -> None:
     ) as checkpoint:
         if not checkpoint.is_file():
             raise ZiceError(f"The checkpoint {model} does not exist.")
-        try:
-            convert_inception(checkpoint, weights, model)
-        except struct.error as error:  # torch's word for a pickle that ends within a number
-            raise ZiceError(f"{model} is cut off.") from error
+        convert_inception(checkpoint, weights, model)
