@@ -6,6 +6,7 @@ min_version("9.27")
 
 
 include: "workflow/helpers/stage.smk"
+include: "workflow/helpers/ownership.smk"
 include: "workflow/helpers/sources.smk"
 include: "workflow/helpers/study.smk"
 include: "workflow/rules/demo.smk"

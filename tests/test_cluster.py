@@ -64,3 +64,15 @@ def test_only_encoding_asks_for_a_gpu(run_copy):
     plan = snakemake(run_copy, "all", "--forceall", "--dry-run").stdout
     asking = {re.search(r"rule (\w+):", job)[1] for job in plan.split("\n[") if "gpu=1" in job}
     assert asking == {"features", "label"}
+    assert all("mem_mb=12000" in job for job in plan.split("\n[") if "gpu=1" in job)
+
+
+def test_the_profiles_example_asks_for_gres_in_a_gpu_partition(run_copy):
+    text = (ROOT / "workflow/profiles/slurm/config.yaml").read_text()
+    example = re.search(r"^# set-resources:\n(#  .*\n)+", text, re.MULTILINE)[0]
+    (run_copy / "site").mkdir()
+    (run_copy / "site/config.yaml").write_text(re.sub("(?m)^# ", "", example))
+    change_config(run_copy, gpu=True)
+    plan = snakemake(run_copy, "label", "--force", "--dry-run", f"--profile={run_copy}/site").stdout
+    resources = set(re.search("resources: (.*)", plan)[1].split(", "))
+    assert {"gres=gpu:1", "gpu=0", "slurm_partition=gpu", "mem_mb=16000"} <= resources

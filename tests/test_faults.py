@@ -5,14 +5,18 @@ import random
 import shutil
 import signal
 import subprocess
+import threading
 import time
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
-from workflows import newly_embedded, planned_jobs, snakemake, snakemake_command
+from workflows import newly_embedded, planned_jobs, snakemake, snakemake_command, write_config
 
 from zice.cache import file_digests
-from zice.cli.recovery import forget_lost_downloads
+from zice.cli.recovery import lost_downloads
+from zice.sources.decoys import draw_decoy
 
 FEATURES = "results/museum/dataset/features/inception/illustrations"
 
@@ -97,18 +101,34 @@ def test_two_runs_on_one_damaged_cache(run_copy, finished_run, tmp_path):
         ).read_bytes()
 
 
-def test_a_damaged_download_is_forgotten(tmp_path):
-    (tmp_path / "downloads").mkdir()
-    paths = [tmp_path / "downloads/good", tmp_path / "downloads/bad", tmp_path / "own.jpg"]
+def test_a_damaged_or_deleted_download_is_lost_but_no_file_of_the_users(tmp_path):
+    (tmp_path / "downloads/00").mkdir(parents=True)
+    names = [f"00/{digit * 30}" for digit in "123"] + ["own.jpg"]
+    _, damaged, deleted, own = paths = [tmp_path / "downloads" / name for name in names]
     for path in paths:
         path.write_text("image")
-    files, images = tmp_path / "files.parquet", tmp_path / "images.parquet"
-    pd.DataFrame({"path": map(str, paths), "digest": file_digests(paths, tmp_path)}).to_parquet(
-        images
-    )
-    paths[2].write_text("edited by its owner")
-    forget_lost_downloads(files, images, tmp_path)
-    assert images.exists()
-    paths[1].write_text("damaged")
-    forget_lost_downloads(files, images, tmp_path)
-    assert [path.exists() for path in (*paths, images)] == [True, False, True, False]
+    table = tmp_path / "files.parquet"
+    listed = {"path": map(str, paths), "digest": file_digests(paths, tmp_path)}
+    pd.DataFrame(listed).to_parquet(table)
+    own.write_text("edited by its owner")
+    damaged.write_text("damaged")
+    deleted.unlink()
+    assert lost_downloads([table], tmp_path) == [damaged, deleted]
+
+
+def test_a_damaged_download_is_fetched_again(tmp_path):
+    draw_decoy(0).save(tmp_path / "plate.png")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/plate.png"
+        (tmp_path / "plates.csv").write_text(f"name,url\nCorvus corax,{url}\n")
+        inputs = {"illustrations": {"path": "plates.csv"}, "gbif": {"use": "dump"}}
+        write_config(tmp_path, inputs | {"cache": "."})
+        target = "results/collection/files/illustrations.parquet"
+        snakemake(tmp_path, target)
+        fetched = tmp_path / pd.read_parquet(tmp_path / target)["path"].item()
+        fetched.write_text("damaged")
+        snakemake(tmp_path, target)
+        server.shutdown()
+    assert fetched.read_bytes() == (tmp_path / "plate.png").read_bytes()

@@ -12,7 +12,12 @@ def atomic(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".partial-{uuid.uuid4().hex}{path.suffix}")
     try:
+        scratch.touch()
+        mode = scratch.stat().st_mode
         yield scratch
+        # Some writers, such as safetensors, put a file that only its owner may read in its place.
+        if scratch.stat().st_mode != mode:
+            scratch.chmod(mode)
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)

@@ -82,7 +82,7 @@ def _stored(folder: Path) -> Iterator[tuple[str, bytes]]:
             table = pq.ParquetFile(part, page_checksum_verification=True).read(use_threads=False)
             entries = zip(table["key"].to_pylist(), table["value"].to_pylist(), strict=True)
         except (pa.ArrowException, OSError, KeyError):
-            logger.warning("Cache file %s is damaged; its entries are computed again.", part)
-            part.unlink(missing_ok=True)
+            # Left where it is: the cache may be any folder, and the file may not be ours.
+            logger.info("Cache file %s cannot be read, and is passed over.", part)
             continue
         yield from entries

@@ -87,10 +87,7 @@ def files_of(kind):
     """The user's tables, and every image on disk that they name."""
     from zice.sources.catalogue import local_files
 
-    try:
-        return local_files(getattr(CONFIG, kind), decisions(kind), kind != "verification")
-    except ZiceError as error:
-        sys.exit(str(error))
+    return or_exit(local_files, getattr(CONFIG, kind), decisions(kind), kind != "verification")
 
 
 def backbone_params():

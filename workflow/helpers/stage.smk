@@ -7,24 +7,30 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from zice.cli.recovery import clear_stale_locks, forget_lost_downloads
 from zice.code_digest import PACKAGE, code_digest
 from zice.config.loading import load_config, read_layers
 from zice.errors import ZiceError
 from zice.parallel import machine_cores
 from zice.sources.digests import contents_digest
 
-try:
-    given = workflow.config_settings
-    CONFIG = load_config(*read_layers(given.configfiles, given.config, sys.argv))
-except ZiceError as error:
-    sys.exit(str(error))
+
+def or_exit(function, *arguments):
+    """Call a function, and end with a plain message if it raises `ZiceError`."""
+    try:
+        return function(*arguments)
+    except ZiceError as error:
+        sys.exit(str(error))
+
+
+GIVEN_SETTINGS = workflow.config_settings
+LAYERS = or_exit(read_layers, GIVEN_SETTINGS.configfiles, GIVEN_SETTINGS.config, sys.argv)
+CONFIG = or_exit(load_config, *LAYERS)
 
 OUT = CONFIG.results
 DATASET = OUT / "dataset"
 CACHE = CONFIG.cache_folder
 KINDS = ["illustrations", "photographs", "verification"]
-GPU = {"gpu": 1} if CONFIG.gpu else {}
+MIN_GPU_JOB_MB = 12000  # CUDA's libraries alone take gigabytes of the host's memory
 ENVIRONMENT = f"{workflow.basedir}/envs/zice.yaml"
 
 USES_CONDA = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
@@ -37,14 +43,6 @@ STAGE = shlex.join(LAUNCH) + " {params.call:q} {params.files:q} --log {log:q}"
 CORES = min(workflow.global_resources["_cores"].value or 1, machine_cores())
 if workflow.is_main_process and not workflow.resource_settings.nodes:
     workflow.register_resource("_cores", CORES)
-
-# With `rerun-incomplete` in the default profile, the run after a crash carries on by itself.
-if workflow.is_main_process:
-    clear_stale_locks(Path(".snakemake"))
-    for kind in KINDS:
-        forget_lost_downloads(
-            OUT / f"files/{kind}.parquet", OUT / f"images/{kind}/images.parquet", CACHE
-        )
 
 
 wildcard_constraints:
@@ -70,7 +68,8 @@ def stage(name, arguments=None, code=None, watch=None):
 
     def files(wildcards, input, output):
         named = (*input.items(), *output.items())
-        return json.dumps({key: paths for key, paths in named if not key.startswith("_")})
+        given = {key: paths for key, paths in named if not key.startswith("_")}
+        return json.dumps(given | {"_outputs": [key for key in output.keys() if key in given]})
 
     def versions(wildcards):
         watched = [path for path in value(watch, wildcards) or [] if path]
@@ -78,6 +77,13 @@ def stage(name, arguments=None, code=None, watch=None):
         return [code_digest(f"zice.stages.{name}", *modules), contents_digest(watched, CACHE)]
 
     return {"call": call, "files": files, "versions": versions}
+
+
+def on_gpu(mem_mb, wanted=True):
+    """The resources of a job that needs `mem_mb` on a CPU, and uses a GPU if `gpu` is set."""
+    if CONFIG.gpu and wanted:
+        return {"gpu": 1, "mem_mb": max(mem_mb, MIN_GPU_JOB_MB)}
+    return {"mem_mb": mem_mb}
 
 
 def log_file(name):

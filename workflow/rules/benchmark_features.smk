@@ -45,8 +45,7 @@ rule benchmark_features:
         ENVIRONMENT
     threads: 8
     resources:
-        **GPU,
-        mem_mb=4000,
+        **on_gpu(mem_mb=4000),
         runtime=480,
     params:
         **stage(
@@ -73,8 +72,7 @@ rule attribute_captioner:
         ENVIRONMENT
     threads: 8
     resources:
-        **GPU,
-        mem_mb=12000,
+        **on_gpu(mem_mb=12000),
         runtime=2880,
     params:
         **stage("attribute_captioner", lambda w: TRAINING | dict(w)),
@@ -101,8 +99,7 @@ rule visen_features:
         ENVIRONMENT
     threads: 8
     resources:
-        **GPU,
-        mem_mb=4000,
+        **on_gpu(mem_mb=4000),
         runtime=480,
     params:
         **stage("visen_features", lambda w: dict(w, encoder=SHOWN, cache=CACHE)),

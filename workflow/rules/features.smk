@@ -44,8 +44,7 @@ rule features_shard:
         ENVIRONMENT
     threads: 8
     resources:
-        **GPU,
-        mem_mb=4000,
+        **on_gpu(mem_mb=4000),
         runtime=240,
     params:
         **stage("features", lambda w: encoding(w) | dict(shard=w.shard, shards=CONFIG.shards)),
@@ -72,8 +71,7 @@ rule features:
         ENVIRONMENT
     threads: 8
     resources:
-        **(GPU if CONFIG.shards == 1 else {}),
-        mem_mb=4000,
+        **on_gpu(mem_mb=4000, wanted=CONFIG.shards == 1),
         runtime=480,
     params:
         **stage("features", encoding),

@@ -5,6 +5,8 @@ BEST = CONFIG.models["best"]
 
 
 LABELLING = CONFIG.labelling
+# The label stage takes these as settings, since it looks after them itself, as in `zice label`.
+LABELS, REVIEW = f"{OUT}/labels/labels.csv", f"{OUT}/labels/review"
 
 
 rule model:
@@ -70,8 +72,8 @@ if LABELLING.scans:
         input:
             model=rules.model.output.model,
         output:
-            labels=f"{OUT}/labels/labels.csv",
-            review=directory(f"{OUT}/labels/review"),
+            _labels=LABELS,
+            _review=directory(REVIEW),
         log:
             log_file("label"),
         benchmark:
@@ -80,13 +82,13 @@ if LABELLING.scans:
             ENVIRONMENT
         threads: 8
         resources:
-            **GPU,
-            mem_mb=3000,
+            **on_gpu(mem_mb=3000),
             runtime=480,
         params:
             **stage(
                 "label",
-                LABELLING.model_dump() | dict(scans=[LABELLING.scans], cache=CACHE),
+                LABELLING.model_dump()
+                | dict(scans=[LABELLING.scans], labels=LABELS, review=REVIEW, cache=CACHE),
                 watch=[LABELLING.scans, LABELLING.candidates],
             ),
         shell:
@@ -96,7 +98,7 @@ if LABELLING.scans:
         """Export the safe answers as Darwin Core."""
         input:
             model=rules.model.output.model,
-            labels=rules.label.output.labels,
+            labels=LABELS,
         output:
             outputs=multiext(f"{OUT}/labels/darwin_core", ".csv", ".zip"),
         log:

@@ -52,8 +52,7 @@ rule lineage_captioner:
         ENVIRONMENT
     threads: 8
     resources:
-        **GPU,
-        mem_mb=12000,
+        **on_gpu(mem_mb=12000),
         runtime=1440,
     params:
         **stage("lineage_captioner", TRAINING),

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from zice.errors import ZiceError
+from zice.ownership import check_replaceable, making_file
 
 
 def run(arguments: list[str]) -> None:
@@ -33,17 +34,22 @@ def config() -> None:
 
 
 def label(output: Path, cache: Path | None, **options: Any) -> None:
-    _check_output(output, [".csv"], options["candidates"], *options["scans"])
+    _check_output("label", output, [".csv"], options["candidates"], *options["scans"])
+    if review := options["review"]:
+        if review.is_file():
+            raise ZiceError(f"--review {review} must be a folder.")
+        check_replaceable(review, "label")
     from zice.stages import label as stage
 
     stage.run(labels=output, cache=_cache(cache), **options)
 
 
 def export(labels: Path, decisions: Path | None, model: Path, output: Path) -> None:
-    _check_output(output, [".csv", ".zip"], labels, decisions)
+    _check_output("export", output, [".csv", ".zip"], labels, decisions)
     from zice.stages import export as stage
 
-    stage.run(labels, model, [output], decisions)
+    with making_file(output, "export"):
+        stage.run(labels, model, [output], decisions)
 
 
 def match(names: Path, backbone: Path, output: Path | None, cache: Path | None) -> None:
@@ -53,10 +59,11 @@ def match(names: Path, backbone: Path, output: Path | None, cache: Path | None) 
     from zice.taxonomy.matching import match_names
 
     if output:
-        _check_output(output, [".csv"], names)
+        _check_output("match", output, [".csv"], names)
     text = to_csv(match_names(read_lines(names), open_dump(backbone, _cache(cache))))
     if output:
-        save_text(text, output)
+        with making_file(output, "match"):
+            save_text(text, output)
     else:
         sys.stdout.buffer.write(text.encode())
 
@@ -67,12 +74,13 @@ def _cache(given: Path | None) -> Path:
     return given or user_cache_path("zice")
 
 
-def _check_output(output: Path, suffixes: list[str], *inputs: Path | None) -> None:
-    """Refuse now what would fail, or destroy an input, after the work is done."""
+def _check_output(command: str, output: Path, suffixes: list[str], *inputs: Path | None) -> None:
+    """Refuse now what would fail, or destroy a file of the user's, after the work is done."""
     if output.suffix.lower() not in suffixes or output.is_dir():
         raise ZiceError(f"--output {output} must be a {' or '.join(suffixes)} file.")
     if output.resolve() in [path.resolve() for path in inputs if path]:
         raise ZiceError(f"--output {output} is also an input. Choose another name.")
+    check_replaceable(output, command)
     output.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(output.parent, os.W_OK):
         raise ZiceError(f"--output {output} is in a folder that may not be written to.")

@@ -6,12 +6,13 @@ import json
 import logging
 import sys
 import traceback
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from pydantic import validate_call
 
 from zice.errors import ZiceError
+from zice.ownership import making_file, making_folder
 
 logger = logging.getLogger("zice")
 
@@ -35,9 +36,11 @@ def main() -> int:
 
     try:
         run = importlib.import_module(f"zice.stages.{options.stage}").run
-        validate_call(run)(
-            **{key: value for part in options.arguments for key, value in part.items()}
-        )
+        keywords = {key: value for part in options.arguments for key, value in part.items()}
+        with ExitStack() as outputs:
+            for key in keywords.pop("_outputs", []):
+                keywords[key] = _make(keywords[key], options.stage, outputs)
+            validate_call(run)(**keywords)
     except Exception as error:
         expected = isinstance(error, ZiceError | OSError)
         message = f"Stage {options.stage} stopped: {error if expected else repr(error)}"
@@ -48,6 +51,16 @@ def main() -> int:
             logger.info(message, exc_info=True)
         return 1
     return 0
+
+
+def _make(output: str | list[str], stage: str, stack: ExitStack) -> object:
+    """Where the stage is to write an output. One without a suffix is a folder."""
+    if isinstance(output, list):
+        return [_make(each, stage, stack) for each in output]
+    if not Path(output).suffix:
+        return stack.enter_context(making_folder(Path(output), stage))
+    stack.enter_context(making_file(Path(output), stage))
+    return output
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from safetensors.numpy import load_file, save_file
 from zice import __version__
 from zice.arrays import Floats
 from zice.artifacts import load_matrix, save_matrix
-from zice.atomic import save_text
+from zice.atomic import atomic, save_text
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
 from zice.evaluation.safe import Calibration
@@ -55,7 +55,8 @@ class SavedModel:
         save_matrix(fitted.exemplars, exemplars, self.folder / "exemplars.npy")
         arrays = asdict(fitted.whiten) | asdict(fitted.calibration) | {"decoys": fitted.decoys}
         contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-        save_file(contiguous, self.folder / "parameters.safetensors")
+        with atomic(self.folder / "parameters.safetensors") as scratch:
+            save_file(contiguous, scratch)
         description = {
             "format": FORMAT,
             "made_by": f"zice {__version__}",

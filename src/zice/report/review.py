@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 
 from zice.arrays import unit_rows
 from zice.atomic import save_text
-from zice.errors import ZiceError
 from zice.labelling.labeller import Labeller, Scan
 from zice.labelling.thumbnails import as_jpeg
 from zice.parallel import thread_map
@@ -25,16 +24,6 @@ from zice.taxonomy.tree import finest_taxon
 ASSETS = Path(__file__).parent / "assets/review"
 SCAN_SIDE = 1400
 NEIGHBOURS = {"plate": 4, "photograph": 2}
-
-
-def check_folder(folder: Path) -> None:
-    """Only an empty folder, or an earlier review page, may be written over."""
-    if (
-        folder.exists()
-        and not (folder / "review.js").exists()
-        and (folder.is_file() or any(folder.iterdir()))
-    ):
-        raise ZiceError(f"{folder} holds other files. Name a new folder for the review page.")
 
 
 def write_review(labeller: Labeller, scans: list[Scan], folder: Path, cache: Path) -> None:

@@ -5,11 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from zice.atomic import save_text
+from zice.errors import ZiceError
 from zice.labelling.labeller import Labeller, find_scans
-from zice.report.review import check_folder, write_review
+from zice.ownership import making_file, making_folder, record_of
+from zice.report.review import write_review
+from zice.sources.scans import printable
 from zice.tables import read_lines, to_csv
 
 logger = logging.getLogger(__name__)
+
+BLANK = "the page is blank"  # the one problem of a file that was read
 
 
 def run(
@@ -23,9 +28,8 @@ def run(
     candidates: Path | None,
     reliability: float | None,
 ) -> None:
-    if review:
-        check_folder(review)
-    locations = find_scans(scans, skip=[labels, model, *filter(None, [review, candidates])])
+    skip = [labels, record_of(labels), model, *filter(None, [review, candidates])]
+    locations = find_scans(scans, skip)
     labeller = Labeller(
         model, top, within, read_lines(candidates) if candidates else None, reliability
     )
@@ -33,9 +37,14 @@ def run(
         logger.warning("This model learnt from the synthetic demo; on real scans it means nothing.")
     found = labeller.scans(locations)
     results = [scan if review else replace(scan, features=None) for scan in found]
-    save_text(to_csv(labeller.table(results).round(8)), labels)
+    with making_file(labels, "label"):
+        save_text(to_csv(labeller.table(results).round(8)), labels)
+    if all(scan.problem not in (None, BLANK) for scan in results):
+        first = results[0]
+        raise ZiceError(f"No file could be read. {printable(first.location)}: {first.problem}")
     if review:
-        write_review(labeller, results, review, cache)
+        with making_folder(review, "label") as scratch:
+            write_review(labeller, results, scratch, cache)
     logger.warning(
         "Labelled %d scans, %d with a safe answer; %d files have a problem. See %s",
         sum(not scan.problem for scan in results),
