@@ -10,8 +10,10 @@ from filelock import FileLock
 from PIL import Image
 from workflows import ROOT, snakemake, write_config
 
+from zice.artifacts import save_table
 from zice.cache import cached
 from zice.cli.main import main
+from zice.ownership import remove
 from zice.sources.demo import demo_lineages, write_backbone
 
 STORED = ROOT / "tests/formats/1"
@@ -132,8 +134,6 @@ def test_a_rerun_a_failure_and_deleting_all_output_keep_the_users_files(run_copy
 
 
 def test_a_folder_without_a_record_loses_nothing(tmp_path):
-    from zice.ownership import remove
-
     folder = tmp_path / "report"
     folder.mkdir()
     for time, name in enumerate(["table.csv", ".snakemake_timestamp", "mine.csv"]):
@@ -159,6 +159,18 @@ def test_a_dry_run_removes_nothing_with_the_cache_among_the_plates(tmp_path):
     plan = snakemake(tmp_path, table.relative_to(tmp_path), "--dry-run").stdout
     assert all(file.exists() for file in (plate, fetched, lock, table))
     assert "rule download:" in plan
+
+
+def test_a_lost_photograph_of_inaturalist_2018_is_extracted_again(tmp_path):
+    results = tmp_path / "results/collection"
+    lost = pd.DataFrame({"path": [f"downloads/ab/{'c' * 30}"], "digest": "as it was"})
+    for name in ("listings/inaturalist2018", "catalogue/photographs", "files/photographs"):
+        save_table(lost, results / f"{name}.parquet")
+    (tmp_path / "plates").mkdir()
+    inputs = {"illustrations": {"path": "plates"}, "gbif": {"use": "dump"}}
+    write_config(tmp_path, inputs | {"cache": ".", "inaturalist2018": {"use": True}})
+    plan = snakemake(tmp_path, "results/collection/files/photographs.parquet", "--dry-run").stdout
+    assert "Missing output files: results/collection/listings/inaturalist2018.parquet" in plan
 
 
 def test_the_demo_does_not_replace_real_results(run_copy):

@@ -16,6 +16,10 @@ if workflow.is_main_process:
         if lost := lost_downloads(tables, CACHE):
             STALE_TABLES += tables
             LOST_DOWNLOADS += lost
+            if kind == "photographs" and CONFIG.inaturalist2018.use:
+                # These come out of an archive as they are listed.
+                listed = ("listings/inaturalist2018", "catalogue/photographs")
+                STALE_TABLES += [OUT / f"{name}.parquet" for name in listed]
 
 
 # Snakemake removes outputs whole: before a job, after a failure, and for `--delete-all-output`.

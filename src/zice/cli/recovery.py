@@ -24,4 +24,4 @@ def lost_downloads(tables: list[Path], cache: Path) -> list[Path]:
         if path.is_relative_to(cache) and DOWNLOAD.fullmatch(path.relative_to(cache).as_posix())
     ]
     digests = zip(fetched, file_digests(fetched, cache), strict=True)
-    return [path for path, now in digests if now is None or now != listed[path]]
+    return [path for path, now in digests if now != listed[path]]
