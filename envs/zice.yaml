@@ -9,6 +9,7 @@ dependencies:
       - filelock==4.7.0
       - gensim==4.4.0
       - huggingface_hub==2.9.0
+      - imagecodecs==2026.3.6
       - Jinja2==3.1.6
       - MarkupSafe==3.0.4
       - matplotlib==3.11.2
@@ -17,6 +18,7 @@ dependencies:
       - openpyxl==3.1.5
       - optuna==5.1.0
       - pandas==3.1.2
+      - pi_heif==1.4.0
       - pillow==13.0.0
       - platformdirs==4.16.0
       - pyarrow==27.0.0
@@ -33,6 +35,7 @@ dependencies:
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.8.0
       - tenacity==9.2.1
+      - tifffile==2026.3.3
       - timm==1.0.32
       - torch==2.14.1
       - torchvision==0.29.1

@@ -57,9 +57,9 @@ def _inspect(path: str) -> bytes:
     try:
         image = read_image(path)
     except UnreadableImage as error:
-        # The verdict is cached for ever, so it must be about the content and not about the disk.
-        if getattr(error.__cause__, "errno", None):
-            raise ZiceError(f"{path} could be read a moment ago, but now: {error}.") from error
+        # The verdict is cached for ever, so it must be about the content and not the machine.
+        if error.transient:
+            raise ZiceError(f"{path}: {error}. Put that right, and run again.") from error
         return _pack(str(error))
     return _pack("the page is blank") if is_blank(image) else _pack(None, image)
 

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from zice.arrays import Floats, unit_rows
 from zice.errors import ZiceError
 from zice.evaluation.safe import NO_ANSWER, Guesses
-from zice.images.reading import UnreadableImage, page_numbers, read_image
+from zice.images.reading import UnreadableImage, page_locations, read_image
 from zice.images.views import is_blank
 from zice.labelling.candidates import choose_candidates
 from zice.labelling.model import SavedModel
@@ -64,20 +64,21 @@ class Scan:
 def find_scans(given: PathLike | Iterable[PathLike], skip: Iterable[Path] = ()) -> list[str]:
     """The location of each page of each file, in folders too, less whatever is under `skip`."""
     paths = [Path(path) for path in ([given] if isinstance(given, str | os.PathLike) else given)]
-    skipped = [path.resolve() for path in skip]
+    skipped = [_resolve(path) for path in skip]
     files = {
         file.absolute(): file
         for path in paths
         for file in (walk(path) if path.is_dir() else [path])
     }
-    files = {k: f for k, f in files.items() if not any(map(f.resolve().is_relative_to, skipped))}
+    files = {k: f for k, f in files.items() if not any(map(_resolve(f).is_relative_to, skipped))}
     if not any(map(os.path.lexists, files)):
         raise ZiceError(f"No file was found at {', '.join(map(printable, paths))}.")
-    return [
-        str(file) + (f"#page={page}" if page > 1 else "")
-        for file in files.values()
-        for page in page_numbers(file)
-    ]
+    return [location for file in files.values() for location in page_locations(file)]
+
+
+def _resolve(path: Path) -> Path:
+    """Unlike `Path.resolve`, this accepts a link that leads in a circle."""
+    return Path(os.path.realpath(path))
 
 
 class Labeller:

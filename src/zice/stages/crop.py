@@ -8,7 +8,9 @@ import pandas as pd
 
 from zice.artifacts import save_matrix, save_table
 from zice.images.inspection import SKETCH_SIDE, inspect_images
+from zice.images.pages import unlisted_pages
 from zice.images.views import Crop
+from zice.sources.scans import printable
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +25,11 @@ def run(files: Path, cache: Path, images: Path, crops: Path, sketches: Path) -> 
     if failed := table["problem"].count():
         logger.warning(
             "%d of %d images cannot be used; %s has the reasons.", failed, len(table), images
+        )
+    for path, pages in unlisted_pages(table["path"].dropna()).items():
+        logger.warning(
+            "%s holds %d more pictures that no row names. Give each a row, like `%s#page=%d`.",
+            *(printable(path), len(pages), printable(path.name), pages[0]),
         )
     save_table(table, images)
 
