@@ -121,7 +121,7 @@ def _bands(page: TiffPage) -> list[int]:
     is_palette = page.photometric == PHOTOMETRIC.PALETTE
     colours = 1 if is_palette else COLOUR_BANDS[SPACES[page.photometric]]
     if page.samplesperpixel < colours:
-        raise unsupported(f"a {_name(page.photometric)} TIFF of {page.samplesperpixel} channels")
+        raise unsupported(f"a TIFF with too few channels for {_name(page.photometric)}")
     # Some programs write alpha without declaring any extra channel.
     extras = page.extrasamples or [EXTRASAMPLE.UNASSALPHA] * (page.samplesperpixel == colours + 1)
     alphas = [n for n, kind in enumerate(extras, colours) if kind and n < page.samplesperpixel]
@@ -176,7 +176,7 @@ def _plain_rows(page: TiffPage, multiple: int) -> Iterator[np.ndarray]:
             rows[..., 1:3] ^= 1 << page.bitspersample - 1  # from signed to unsigned
         elif page.photometric == PHOTOMETRIC.YCBCR and not is_decoded_to_rgb:
             middle = 1 << page.bitspersample - 1
-            rgb = (rows[..., :3] - np.float32([0, middle, middle])) @ YCBCR_TO_RGB
+            rgb = (rows[..., :3] - np.array([0, middle, middle], np.float32)) @ YCBCR_TO_RGB
             rows[..., :3] = rgb.round().clip(0, 2 * middle - 1)
         if EXTRASAMPLE.ASSOCALPHA in page.extrasamples:
             opaque = 1 if block.dtype.kind == "f" else 2**page.bitspersample - 1
