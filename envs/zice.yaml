@@ -5,8 +5,8 @@ dependencies:
   - python=3.11
   - pip
   - pip:
-      - charset-normalizer==3.5.3
       - filelock==4.7.0
+      - ftfy==6.3.1
       - gensim==4.4.0
       - huggingface_hub==2.9.0
       - imagecodecs==2026.3.6

@@ -56,7 +56,7 @@ CASES = [
     ("Corvus corax Brown", "synonym", "Corvus corone", ""),
     ("Corvus maximus", "synonym", "Corvus corax", ""),
     ("Corvus corone cornix", "accepted", "Corvus corone", ""),
-    ("Corvus corax principalis", "accepted", "Corvus corax", ""),
+    ("Corvus corax varius", "accepted", "Corvus corax", "`varius` is taken for a subspecies"),
     ("Corone cornix", "synonym", "Corvus corone", ""),
     ("Corvus niger", "ambiguous", "", "Corvus corax (Corvidae) or Corvus corone (Corvidae)"),
     ("Corvus niger Jones", "synonym", "Corvus corone", ""),

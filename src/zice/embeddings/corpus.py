@@ -19,7 +19,7 @@ from zice.embeddings.word_vectors import token
 from zice.errors import ZiceError
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.matching import match_names
-from zice.taxonomy.names import LIGATURES
+from zice.taxonomy.spelling import LIGATURES
 
 WORD = re.compile(r"[^\W\d_]+")
 WINDOW = 10

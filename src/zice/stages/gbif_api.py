@@ -15,7 +15,7 @@ from zice.sources.gbif import look_up
 from zice.sources.inaturalist2018 import animal_categories
 from zice.taxonomy.backbone import COLUMNS, write_backbone
 from zice.taxonomy.corrections import EXCLUDE, read_corrections
-from zice.taxonomy.names import parse_name
+from zice.taxonomy.names import parse_name, readings
 
 
 def run(
@@ -31,7 +31,7 @@ def run(
 ) -> None:
     """The photographs' catalogue waits for this index, so their names are read at the source."""
     tables = [*map(pd.read_parquet, catalogues), read_collection(photographs or Collection())]
-    texts = {text for table in tables for readings in table["readings"] for text in readings}
+    texts = {text for table in tables for options in table["readings"] for text in options}
     if corrections:
         texts |= {
             name for name in read_corrections(corrections).values() if name.lower() != EXCLUDE
@@ -43,7 +43,10 @@ def run(
         as_cached = network.model_copy(update={"refresh": None})
         texts |= set(animal_categories(inaturalist2018, as_cached).values())
 
-    spellings = {spelling for text in texts for spelling in parse_name(text).spellings()}
+    names = (name for text in texts for name in readings(text))
+    # The reply on a binomial holds its genus, so an unlikely genus needs no request of its own.
+    asked = (name for name in names if name.likely or len(name.words) > 1)
+    spellings = {spelling for name in asked for spelling in name.spellings()}
     rows, version = look_up(spellings, settings, network)
     if not rows:
         raise ZiceError(
