@@ -21,6 +21,18 @@ FOLDER = {
     "Aves/Falco antiquus.jpg": "unmatched",
     "Larus/antiquus.jpg": "unmatched",
     "Alca torda/Uria aalge.jpg": "ambiguous",
+    "Alca torda. 2. Uria aalge.jpg": "ambiguous",
+    "Alca torda/Alca torda (?).jpg": "higher",
+    "Alca torda/Alca cf. torda.jpg": "higher",
+    "Alca torda/Alca torda mimic.jpg": "unmatched",
+    "Alca torda/hybrid.jpg": "unmatched",
+    "Alca torda/seen from behind.jpg": "Alca torda",
+    "Alca_torda_2_hybrid.jpg": "unmatched",
+    "Alca torda - hybrid.jpg": "unmatched",
+    "Alca torda 10 x 15.jpg": "Alca torda",
+    "Alca_7-punctata.jpg": "unmatched",
+    "Alca 2 male.jpg": "higher",
+    "Gulls and auks/Alca torda.jpg": "Alca torda",
 }
 
 

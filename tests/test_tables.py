@@ -1,3 +1,4 @@
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -84,3 +85,23 @@ def test_lists_skip_blanks_and_comments(tmp_path):
         "# birds\r\n Pica pica \r\n\r\nFringilla cœlebs".encode("cp1252")
     )
     assert read_lines(tmp_path / "n.txt") == ["Pica pica", "Fringilla cœlebs"]
+
+
+@pytest.mark.parametrize("file", ["001_№5.tif", "½×¾.tif", "a±b°.tif", "Ødön §1.tif", "鳥図.tif"])
+def test_valid_utf8_is_read_as_utf8(tmp_path, file):
+    assert read(tmp_path / "t.csv", f"file,name\n{file},Pica pica\n")["file"].item() == file
+
+
+def test_a_merged_cell_holds_for_all_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Plates"], ["file", "name", "source"], ["a", "Pica pica", "A"], ["b"], ["c"]]:
+        book.active.append(row)
+    for area in ("A1:C1", "B3:B4", "C3:C5"):
+        book.active.merge_cells(area)
+    book.save(tmp_path / "t.xlsx")
+    table = read_table(tmp_path / "t.xlsx", ["file"], ["name"]).fillna("")
+    assert table.to_numpy().tolist() == [
+        ["a", "Pica pica", "A"],
+        ["b", "Pica pica", "A"],
+        ["c", "", "A"],
+    ]

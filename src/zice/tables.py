@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+import ftfy
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from zice.errors import ZiceError
 
@@ -28,10 +28,10 @@ Row = tuple[int, list[str]]  # the line number, and the cells
 
 
 def read_text(path: Path) -> str:
-    decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None:
+    text, _ = ftfy.guess_bytes(path.read_bytes())
+    if "\0" in text:
         raise ZiceError(f"{path} is not a text file. Save it as UTF-8.")
-    return str(decoded)
+    return text.replace("\N{BYTE ORDER MARK}", "")
 
 
 def read_lines(path: Path) -> list[str]:
@@ -81,11 +81,29 @@ def _readings(path: Path) -> Iterator[Iterator[Row]]:
         frame = pd.read_parquet(path)
         yield enumerate([list(frame.columns), *_cells(frame)], 1)
     elif suffix in WORKBOOKS:
-        sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, keep_default_na=False)
-        yield from (enumerate(_cells(sheet), 1) for sheet in sheets.values())
+        yield from (enumerate(_cells(sheet), 1) for sheet in _sheets(path))
     else:
         text = read_text(path)
         yield from (_split(text, separator) for separator in ",;\t|")
+
+
+def _sheets(path: Path) -> Iterable[pd.DataFrame]:
+    """A workbook's sheets, in which every row of a merged cell has its value."""
+    # Imported late: few tables are workbooks.
+    from openpyxl import load_workbook
+
+    book = load_workbook(path, data_only=True)
+    for sheet in book.worksheets:
+        # Unmerging searches all merged areas, so it is given one at a time.
+        merged, sheet.merged_cells = list(sheet.merged_cells), type(sheet.merged_cells)()
+        for area in merged:
+            sheet.merged_cells.add(area)
+            sheet.unmerge_cells(area.coord)
+            for row, column in area.left:
+                sheet.cell(row, column, area.start_cell.value)
+    return pd.read_excel(
+        book, sheet_name=None, header=None, dtype=str, keep_default_na=False, engine="openpyxl"
+    ).values()
 
 
 def _cells(frame: pd.DataFrame) -> list[list[str]]:

@@ -1,6 +1,7 @@
 """List a collection: a table of files or addresses, or a folder whose names hold the species."""
 
 import os
+import posixpath
 import re
 import unicodedata
 from itertools import pairwise
@@ -10,11 +11,18 @@ import pandas as pd
 
 from zice.config.data import Collection
 from zice.errors import ZiceError
+from zice.sources.dates import iso_dates
 from zice.sources.scans import printable, split_page, walk
 from zice.tables import read_table
 
 TEXT_COLUMNS = ["file", "name", "source", "credit", "licence", "date", "shelf_mark", "url", "path"]
 """`file` is what the user calls the image; `path` is where it lies, or null if only at `url`."""
+DECISIONS_FORMAT = 1
+
+
+def plain_path(file: str) -> str:
+    """One spelling of a path, whether it was typed on Windows, on macOS or with `./`."""
+    return posixpath.normpath(unicodedata.normalize("NFC", file.replace("\\", "/")))
 
 
 def as_catalogue(table: pd.DataFrame, reviewed: bool = False) -> pd.DataFrame:
@@ -47,8 +55,17 @@ def read_decisions(path: Path) -> pd.DataFrame:
 def read_decided(path: Path, key: str) -> pd.DataFrame:
     """The rows that have a name. A higher taxon's comes with its rank, which settles homonyms."""
     table = read_table(path, [key], ["name"]).dropna(subset="name")
-    if "format" in table and (table["format"].dropna() != "1").any():
-        raise ZiceError(f"{path} comes from a newer release of ZICE. Upgrade to read it.")
+    for version in table["format"].dropna().unique() if "format" in table else []:
+        # A spreadsheet may save the number as `1.0` or `1,00`.
+        number = pd.to_numeric(version.replace(",", "."), errors="coerce")
+        if not number >= DECISIONS_FORMAT:
+            raise ZiceError(f"{path}: `format` is `{version}`, and should be {DECISIONS_FORMAT}.")
+        if number > DECISIONS_FORMAT:
+            raise ZiceError(f"{path} comes from a newer release of ZICE. Upgrade to read it.")
+    if "date" in table:
+        table["date"] = iso_dates(table["date"], path)
+    for column in {"rank", "decision"} & set(table):
+        table[column] = table[column].str.lower()
     if "rank" in table:
         higher = (
             table["rank"].notna() & (table["rank"] != "species") & ~table["name"].str.contains(" ")
@@ -78,8 +95,8 @@ def _find(root: Path, file: str, url: str) -> str | None:
     if pd.isna(file):
         return None
     # Windows writes backslashes, and macOS stores accents in another form than it types them.
-    plain = file.replace("\\", "/")
-    for spelling in (file, *(unicodedata.normalize(form, plain) for form in ("NFC", "NFD"))):
+    plain = plain_path(file)
+    for spelling in (file, plain, unicodedata.normalize("NFD", plain)):
         if os.path.isfile(split_page(path := os.path.join(root, spelling))[0]):  # noqa: PTH113, PTH118
             return path
     return str(root / file) if pd.isna(url) else None
@@ -95,17 +112,24 @@ def _list_folder(folder: Path) -> pd.DataFrame:
 
 
 def _readings(file: Path) -> list[str]:
-    """The file's name, each folder's from the nearest, and `Genus/epithet` read across them."""
-    parts = [_as_name(part) for part in (file.stem, *reversed(file.parts[:-1]))]
-    across = [f"{outer} {inner}" for inner, outer in pairwise(parts[:3])]
-    return list(dict.fromkeys(filter(None, [*parts, *map(str.strip, across)]))) or [file.stem]
+    """The file's name, each folder's from the nearest, and `Genus/epithet` read across them.
+
+    Last come the same names uncut, since what follows a number may matter: `Coccinella 7-punctata`.
+    """
+    names, uncut = zip(*map(_as_name, (file.stem, *reversed(file.parts[:-1]))), strict=True)
+    across = [f"{outer} {inner}".strip() for inner, outer in pairwise(names[:3])]
+    return list(dict.fromkeys(filter(None, [*names, *across, *uncut]))) or [file.stem]
 
 
-def _as_name(text: str) -> str:
-    """Drop the counters, dates and separators with which people make a name into a file name."""
-    for piece in re.split(r"[ _]-[ _]", text):
-        spaced = piece if re.search(r"[ _]", piece) else piece.replace("-", " ")
-        spaced = re.sub(r"^\S*\d[^\s_]*[\s_]+(?=\D)", "", spaced.replace("_", " "))
+def _as_name(text: str) -> tuple[str, str]:
+    """A file name without counters, dates and separators; and with any words that follow them."""
+    pieces = [
+        piece.replace("_", " ") if re.search(r"[ _]", piece) else piece.replace("-", " ")
+        for piece in re.split(r"[ _]-[ _]", text)
+    ]
+    for position, piece in enumerate(pieces):
+        spaced = re.sub(r"^\S*\d\S*\s+(?=\D)", "", piece)
         if name := re.sub(r"[\s(,-]*\d.*", "", spaced).strip():
-            return name
-    return ""
+            uncut = " - ".join([spaced.strip(), *pieces[position + 1 :]])
+            return name, uncut if re.search(r"[^\W\d]|\?", uncut[len(name) :]) else name
+    return "", ""

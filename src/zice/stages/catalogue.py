@@ -1,5 +1,6 @@
 """List a collection's images, with their names and credits."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,6 +21,8 @@ def run(
     parts = [read_collection(collection, named=kind != "verification")]
     parts += [as_catalogue(pd.read_parquet(listing)) for listing in listings]
     if decisions:
-        # A later table may correct an earlier one.
-        parts.append(pd.concat(map(read_decisions, decisions)).drop_duplicates("path", keep="last"))
+        decided = pd.concat(map(read_decisions, decisions), ignore_index=True)
+        # A later table may correct an earlier one, and may lie in another folder.
+        places = decided["path"].map(os.path.realpath, na_action="ignore").astype("str")
+        parts.append(decided[~places.fillna(decided["url"]).duplicated(keep="last")])
     save_table(pd.concat(parts, ignore_index=True), catalogue)
