@@ -242,9 +242,9 @@ bhl:
 
 http:
   timeout: 60  # Seconds of silence.
-  attempts: 6  # For each request that fails in passing.
+  attempts: 6  # For each request that meets a transient failure.
   backoff: 2  # Seconds before the second attempt. It doubles, up to 60.
-  longest_wait: 900  # A longer Retry-After, in seconds, stops the stage.
+  longest_wait: 3600  # A longer Retry-After, in seconds, stops the stage.
   failure_share: 0.05  # A stage stops when more of its files fail, and more than five.
   largest_mb: 500  # For one image or reply.
   connections: 4  # To a host with no limit of its own.

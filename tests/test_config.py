@@ -53,7 +53,7 @@ def test_config_yaml_shows_every_setting_at_its_default():
 
 
 def test_config_yaml_is_written_from_the_classes():
-    assert config_text() == SHIPPED, "run `python -m zice.config.writing > config.yaml`"
+    assert config_text() == SHIPPED, "run `zice config > config.yaml`"
 
 
 @pytest.mark.parametrize(

@@ -175,7 +175,7 @@ def test_a_long_ban_stops_the_stage(server, tmp_path):
 @pytest.mark.parametrize(("status", "announced"), [(429, False), (429, True), (403, True)])
 def test_a_block_of_half_an_hour_is_waited_out(server, tmp_path, clock, caplog, status, announced):
     server.block = Block(3, 1800, announced, status, clock)
-    network = quick_network(tmp_path, attempts=1, connections=1, longest_wait=1800)
+    network = quick_network(tmp_path, attempts=1, connections=1)
     assert fetch(server, network, [*"abcdef"])["path"].notna().all()
     assert 1800 <= clock.now <= 1860
     assert len(server.log) == 7 if announced else len(server.log) < 50

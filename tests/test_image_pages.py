@@ -12,10 +12,11 @@ from PIL import Image, ImageOps
 from test_image_formats import assert_reads, picture
 from test_images import drawing
 
+from zice.config.data import Collection
 from zice.images.pages import with_all_pages
 from zice.images.reading import UnreadableImage, page_numbers, read_image
 from zice.labelling.labeller import find_scans
-from zice.stages import crop
+from zice.stages import catalogue, crop
 
 
 def write_book(path, pages=3):
@@ -146,3 +147,12 @@ def test_pages_that_a_catalogue_leaves_out_are_named(tmp_path, caplog, pages, wa
     names = ("files.parquet", "cache", "images.parquet", "crops.parquet", "sketches.npy")
     crop.run(*(tmp_path / name for name in names))
     assert ("a.tif#page=" in caplog.text) == warns
+
+
+def test_a_folders_catalogue_lists_every_page_of_a_tiff(tmp_path):
+    (scans := tmp_path / "scans").mkdir()
+    write_book(scans / "Pica pica.tif", pages=2)
+    catalogue.run("illustrations", Collection(path=scans), tmp_path / "catalogue.parquet")
+    table = pd.read_parquet(tmp_path / "catalogue.parquet")
+    assert table["file"].tolist() == ["Pica pica.tif", "Pica pica.tif#page=2"]
+    assert table["path"].tolist() == [str(scans / file) for file in table["file"]]

@@ -10,7 +10,5 @@ gbif:
   use: dump
 inaturalist:
   use: true
-http:
-  longest_wait: 3600 # GitHub's blocks last about half an hour
 verification:
   source: gould_birds_of_australia

@@ -28,9 +28,9 @@ def run(arguments: list[str]) -> None:
 
 
 def config() -> None:
-    from zice.config.loading import project_root
+    from zice.config.writing import config_text
 
-    sys.stdout.buffer.write((project_root() / "config.yaml").read_bytes())
+    sys.stdout.buffer.write(config_text().encode())
 
 
 def label(output: Path, cache: Path | None, **options: Any) -> None:

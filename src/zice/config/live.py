@@ -43,10 +43,10 @@ class Http(Settings):
     timeout: PositiveFloat = 60
     """Seconds of silence."""
     attempts: PositiveInt = 6
-    """For each request that fails in passing."""
+    """For each request that meets a transient failure."""
     backoff: NonNegativeFloat = 2
     """Seconds before the second attempt. It doubles, up to 60."""
-    longest_wait: PositiveFloat = 900
+    longest_wait: PositiveFloat = 3600
     """A longer Retry-After, in seconds, stops the stage."""
     failure_share: Share = 0.05
     """A stage stops when more of its files fail, and more than five."""

@@ -1,4 +1,4 @@
-"""Write config.yaml from the settings classes: `python -m zice.config.writing > config.yaml`."""
+"""Write config.yaml from the settings classes: `zice config > config.yaml`."""
 
 import inspect
 import sys
@@ -105,7 +105,3 @@ def _flow(value: Any) -> str:
 
 def _comment(section: type[Settings], key: str) -> str:
     return " ".join((section.model_fields[key].description or "").split())
-
-
-if __name__ == "__main__":
-    sys.stdout.write(config_text())

@@ -40,7 +40,7 @@ def train_captioner(
     recipe = [
         images["digest"].tolist(),
         hashlib.sha256(np.packbits(captions).tobytes()).hexdigest(),
-        file_digests(sorted(pretrained.iterdir()), cache),
+        file_digests(sorted(pretrained.glob("[!.]*")), cache),
         settings.model_dump(exclude={"model"}),
         [encoder.view, encoder.whiten_paper, photographs, short],
         code_digest(train.__module__, TrainingViews.__module__),

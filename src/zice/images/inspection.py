@@ -15,7 +15,7 @@ from zice.cache import cached
 from zice.code_digest import code_digest
 from zice.errors import ZiceError
 from zice.images.reading import UnreadableImage, read_image
-from zice.images.views import Crop, find_crops, is_blank, trim
+from zice.images.views import BLANK, Crop, find_crops, is_blank, trim
 from zice.parallel import thread_map
 
 SKETCH_SIDE = 24
@@ -61,7 +61,7 @@ def _inspect(path: str) -> bytes:
         if error.transient:
             raise ZiceError(f"{path}: {error}. Put that right, and run again.") from error
         return _pack(str(error))
-    return _pack("the page is blank") if is_blank(image) else _pack(None, image)
+    return _pack(BLANK) if is_blank(image) else _pack(None, image)
 
 
 def _pack(problem: str | None, image: Image.Image | None = None) -> bytes:

@@ -21,6 +21,7 @@ LEAST_INK = 0.005  # share of a crop; with less it is blank
 DARKEST_PAPER = 140
 GRID = 128
 LONGEST_ASPECT = 4
+BLANK = "the page is blank"  # the one problem of a file that was read
 
 
 class Crop(NamedTuple):

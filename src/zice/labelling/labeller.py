@@ -15,7 +15,7 @@ from zice.arrays import Floats, unit_rows
 from zice.errors import ZiceError
 from zice.evaluation.safe import NO_ANSWER, Guesses
 from zice.images.reading import UnreadableImage, page_locations, read_image
-from zice.images.views import is_blank
+from zice.images.views import BLANK, is_blank
 from zice.labelling.candidates import choose_candidates
 from zice.labelling.model import SavedModel
 from zice.models.final import familiarity
@@ -170,7 +170,7 @@ def _load(location: str) -> tuple[Image.Image | None, Scan]:
     except UnreadableImage as error:
         return None, Scan(location, str(error))
     if is_blank(image):
-        return None, Scan(location, "the page is blank")
+        return None, Scan(location, BLANK)
     return image, Scan(location)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from zice.artifacts import save_table
 from zice.config.data import Collection
+from zice.images.pages import with_all_pages
 from zice.sources.catalogue import as_catalogue, read_collection, read_decisions
 
 
@@ -19,6 +20,8 @@ def run(
     decisions: Sequence[Path] = (),
 ) -> None:
     parts = [read_collection(collection, named=kind != "verification")]
+    if collection.path and collection.path.is_dir():
+        parts = [with_all_pages(parts[0])]
     parts += [as_catalogue(pd.read_parquet(listing)) for listing in listings]
     if decisions:
         decided = pd.concat(map(read_decisions, decisions), ignore_index=True)

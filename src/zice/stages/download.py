@@ -32,7 +32,9 @@ def _fetch(urls: pd.Series, network: Network) -> tuple[dict[str, str], dict[str,
         try:
             read_image(str(path), side=32)
         except UnreadableImage as error:
-            raise FetchError(str(error)) from error
+            # A lack of memory says nothing of the file, which is inspected again when cropped.
+            if not error.transient:
+                raise FetchError(str(error)) from error
 
     paths, failed = fetch_all(
         urls, lambda client, url: str(fetch_file(client, url, check)), network, "images"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from zice.atomic import save_text
 from zice.errors import ZiceError
+from zice.images.views import BLANK
 from zice.labelling.labeller import Labeller, find_scans
 from zice.ownership import making_file, making_folder, record_of
 from zice.report.review import write_review
@@ -13,8 +14,6 @@ from zice.sources.scans import printable
 from zice.tables import read_lines, to_csv
 
 logger = logging.getLogger(__name__)
-
-BLANK = "the page is blank"  # the one problem of a file that was read
 
 
 def run(
