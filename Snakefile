@@ -5,22 +5,40 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 
+# What both pipelines share.
 include: "workflow/helpers/stage.smk"
 include: "workflow/helpers/ownership.smk"
-include: "workflow/helpers/sources.smk"
-include: "workflow/helpers/study.smk"
-include: "workflow/rules/demo.smk"
-include: "workflow/rules/live.smk"
-include: "workflow/rules/catalogue.smk"
-include: "workflow/rules/taxonomy.smk"
-include: "workflow/rules/dataset.smk"
-include: "workflow/rules/features.smk"
-include: "workflow/rules/embeddings.smk"
-include: "workflow/rules/study.smk"
-include: "workflow/rules/labelling.smk"
-include: "workflow/rules/report.smk"
-include: "workflow/rules/visen.smk"
-include: "workflow/rules/targets.smk"
+include: "workflow/helpers/fetching.smk"
+include: "workflow/helpers/messages.smk"
+include: "workflow/rules/weights.smk"
+include: "workflow/rules/visen/captioner.smk"
+
+
+if CONFIG.is_benchmark:
+
+    # An attribute benchmark: CUB or AWA2.
+    include: "workflow/rules/visen/helpers.smk"
+    include: "workflow/rules/visen/dataset.smk"
+    include: "workflow/rules/visen/features.smk"
+    include: "workflow/rules/visen/study.smk"
+
+else:
+
+    # A collection of illustrations.
+    include: "workflow/helpers/sources.smk"
+    include: "workflow/helpers/study.smk"
+    include: "workflow/rules/demo.smk"
+    include: "workflow/rules/live.smk"
+    include: "workflow/rules/catalogue.smk"
+    include: "workflow/rules/taxonomy.smk"
+    include: "workflow/rules/dataset.smk"
+    include: "workflow/rules/features.smk"
+    include: "workflow/rules/visen/lineage.smk"
+    include: "workflow/rules/embeddings.smk"
+    include: "workflow/rules/study.smk"
+    include: "workflow/rules/labelling.smk"
+    include: "workflow/rules/report.smk"
+    include: "workflow/rules/targets.smk"
 
 
 rule all:

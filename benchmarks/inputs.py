@@ -8,8 +8,8 @@ import pandas as pd
 
 from benchmarks.measure import Bench
 from zice.arrays import Floats, Ints
-from zice.sources.demo import demo_lineages
-from zice.sources.demo_drawing import Traits, draw_animal, seeded
+from zice.demo.collection import demo_lineages
+from zice.demo.drawing import Traits, draw_animal, seeded
 from zice.taxonomy.ranks import LEVELS
 
 

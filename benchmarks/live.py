@@ -21,8 +21,8 @@ from benchmarks.measure import Bench, Row
 from tests.loopback.server import Server
 from tests.loopback.services import TITLE, Commons
 from zice.config.loading import project_root
-from zice.sources.demo import demo_lineages, write_backbone
-from zice.sources.demo_drawing import Traits, draw_animal, seeded
+from zice.demo.collection import demo_lineages, write_backbone
+from zice.demo.drawing import Traits, draw_animal, seeded
 
 FILES = 26_500
 SPECIES_A_FILE = 8

@@ -12,13 +12,13 @@ import pandas as pd
 from benchmarks.inputs import inherited, named, noisy, random_tree
 from benchmarks.measure import Bench, Row, compare, measure
 from zice.arrays import unit_rows
-from zice.artifacts import save_matrix, save_table
 from zice.config.data import Split
 from zice.config.loading import load_config
 from zice.config.study import Plan
-from zice.experiments.final_model import fit_final_model
-from zice.experiments.material import MaterialFiles
+from zice.labelling.fitting import fit_final_model
 from zice.sources.catalogue import as_catalogue
+from zice.storage.artifacts import save_matrix, save_table
+from zice.study.material import MaterialFiles
 
 WIDTHS = {"inception": (2048, 10), "dinov2": (768, 1)}  # and views
 
@@ -55,11 +55,16 @@ def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
     )
     others, codes = parquet("photographs", "verification"), random_tree(7973 * times)
     settings = {"settings": Split(seeds=[0]), "follow_synonyms": True, "verification_source": None}
-    yield "split", stage, "split", _write_images(folder, codes, times) | settings | tables | others
+    yield (
+        "split",
+        stage,
+        "dataset.split",
+        _write_images(folder, codes, times) | settings | tables | others,
+    )
     yield (
         "hierarchy",
         stage,
-        "hierarchy",
+        "dataset.hierarchy",
         {"classes": tables["classes"], "embedding": folder / "hierarchy.parquet"},
     )
     _write_features(folder, codes)
@@ -80,31 +85,31 @@ def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
     }
     for name, model, files in (("paper", paper, of_paper), ("best", models["best"], of_best)):
         runs = {"plan": plan, "runs": folder / name}
-        yield f"train-{name}", stage, "train", files | runs | {"settings": model}
+        yield f"train-{name}", stage, "study.train", files | runs | {"settings": model}
         scoring = {
             "model": name,
             "reliability": 0.9,
             **parquet("verification", "predictions", "metrics"),
         }
-        yield f"evaluate-{name}", stage, "evaluate", tables | runs | scoring
+        yield f"evaluate-{name}", stage, "study.evaluate", tables | runs | scoring
     yield "model", final_model, of_best
     yield (
         "mislabels",
         stage,
-        "mislabels",
+        "labelling.mislabels",
         of_best | {"settings": models["best"], "mislabelled": folder / "m.csv"},
     )
     tsne = tables | {"perplexity": 30, "iterations": 1000}
     yield (
         "families",
         stage,
-        "families",
+        "study.families",
         tsne | parquet("families") | {"features": of_paper["features"]},
     )
     yield (
         "shift",
         stage,
-        "shift",
+        "study.shift",
         tsne
         | parquet("verification", "prototype_map", "shift")
         | {

@@ -22,8 +22,8 @@ from zice.config.loading import load_config
 from zice.config.models import Prototypical, Training
 from zice.embeddings.hierarchy import hierarchy_embedding
 from zice.evaluation.metrics import judge, summarise
-from zice.models import prototypical
 from zice.models.base import Samples, Scorer, Task
+from zice.models.prototypical import model as prototypical
 from zice.parallel import cores
 
 GRID = {

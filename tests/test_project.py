@@ -3,26 +3,52 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import yaml
 from workflows import ROOT
 
-LAYERS = ["cli", "stages", "report", "labelling", "experiments", "models", "evaluation"]
-LAYERS += ["embeddings", "images", "taxonomy", "sources"]
+LAYERS = [
+    *("cli", "stages", "visen", "report", "labelling", "study", "models", "evaluation", "dataset"),
+    *("embeddings", "images", "taxonomy", "demo", "sources", "net", "config", "storage"),
+    *("arrays", "parallel", "errors", "version"),
+]
+MODULES = {
+    ".".join(file.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__"): file
+    for file in (ROOT / "src/zice").rglob("*.py")
+}
 
 
-def test_imports_point_down_and_in_the_form_that_reruns_follow():
-    for file in (ROOT / "src/zice").rglob("*.py"):
-        package = file.relative_to(ROOT / "src/zice").parts[0]
-        above = LAYERS[: LAYERS.index(package)] if package in LAYERS else LAYERS
-        for node in ast.walk(ast.parse(file.read_text())):
+def imported(module):
+    """The modules of ZICE that a module imports anywhere, even if only for type checking."""
+    for node in ast.walk(ast.parse(MODULES[module].read_text())):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("zice"):
+            for alias in node.names:
+                inner = f"{node.module}.{alias.name}"
+                yield inner if inner in MODULES else node.module
+
+
+def test_imports_point_down_the_layers():
+    for module in MODULES.keys() - {"zice"}:
+        allowed = LAYERS[LAYERS.index(module.split(".")[1]) :]
+        for other in imported(module):
+            assert other != "zice" and other.split(".")[1] in allowed, f"{module} imports {other}"
+
+
+def test_no_module_imports_itself_through_others():
+    TopologicalSorter({module: set(imported(module)) for module in MODULES}).prepare()
+
+
+def test_code_is_in_the_form_that_reruns_follow_and_free_of_snakemake():
+    for module, file in MODULES.items():
+        tree = ast.parse(file.read_text())
+        if file.name == "__init__.py" and module != "zice":
+            assert len(tree.body) == 1 and ast.get_docstring(tree), file
+        for node in ast.walk(tree):
             if isinstance(node, ast.Import):
-                assert not any(
-                    name.name.startswith(("zice", "snakemake")) for name in node.names
-                ), file
-            elif isinstance(node, ast.ImportFrom) and package != "__init__.py":
+                assert not any(n.name.startswith(("zice", "snakemake")) for n in node.names), file
+            elif isinstance(node, ast.ImportFrom):
                 assert not node.level and not node.module.startswith("snakemake"), file
-                assert not node.module.startswith(tuple(f"zice.{layer}" for layer in above)), file
 
 
 def test_help_imports_nothing_heavy():

@@ -11,8 +11,8 @@ import pandas as pd
 import yaml
 
 from zice.config.loading import load_config
-from zice.sources.demo import demo_lineages, write_demo
-from zice.sources.demo_drawing import Traits, draw_animal, seeded
+from zice.demo.collection import demo_lineages, write_demo
+from zice.demo.drawing import Traits, draw_animal, seeded
 
 ROOT = Path(__file__).parent.parent
 KEPT_MODELS = ("paper", "best", "majority")

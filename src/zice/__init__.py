@@ -7,10 +7,10 @@
 import importlib
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
-__all__ = ["ZiceError", "label"]
+__all__ = ["ZiceError", "__version__", "label"]
 
 from zice.errors import ZiceError
+from zice.version import __version__
 
 if TYPE_CHECKING:
     from zice.labelling.labeller import label

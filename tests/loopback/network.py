@@ -22,5 +22,5 @@ def fake_clock(monkeypatch):
     clock = SimpleNamespace(now=0.0)
     clock.monotonic = lambda: clock.now
     clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
-    monkeypatch.setattr("zice.sources.rate_limits.time", clock)
+    monkeypatch.setattr("zice.net.rate_limits.time", clock)
     return clock

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from zice.sources.demo import RANKS, SYNONYMS, write_demo
+from zice.demo.collection import RANKS, SYNONYMS, write_demo
 
 ROOT = "Category:Iconographia Zoologica"
 TITLE = (

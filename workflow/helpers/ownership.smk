@@ -2,7 +2,7 @@
 
 from snakemake.io import _IOFile
 
-from zice import ownership
+from zice.storage import ownership
 from zice.cli.recovery import lost_downloads
 from zice.cli.results_folder import check_demo_may_write, claim
 

@@ -3,12 +3,8 @@
 from functools import cache
 
 from zice.config.data import Collection
-from zice.config.live import Network
-from zice.sources.failures import read_ledger
 
 DEMO = OUT / "inputs"
-# Read once: what a job writes there must put its rule out of date in the next run, not this one.
-RETRIES = {path.stem: read_ledger(path).retries for path in (OUT / "failures").glob("*.json")}
 WANTED = {
     "matches": f"{OUT}/taxonomy/illustrations.parquet",
     "backbone": f"{OUT}/taxonomy/backbone.parquet",
@@ -26,37 +22,11 @@ def or_demo(path, name):
     return path or (DEMO / name if CONFIG.is_demo else None)
 
 
-def fetching(name, source, arguments=None, watch=None):
-    """Like `stage`, for a stage that also takes `network`.
-
-    The rule reruns when `refresh.SOURCE` changes, or its last run left something to ask for again.
-    Snakemake does not track `files`, so a new contact, timeout or limit recomputes nothing.
-    """
-    params = stage(name, arguments, watch=watch)
-    refresh = getattr(CONFIG.refresh, source)
-
-    def job(wildcards):
-        return "-".join([name, *wildcards])
-
-    def files(wildcards, input, output):
-        failures = OUT / "failures" / f"{job(wildcards)}.json"
-        network = Network(
-            cache=CACHE,
-            contact=CONFIG.contact,
-            http=CONFIG.http,
-            refresh=refresh,
-            failures=failures,
-        )
-        return [params["files"](wildcards, input, output), to_json({"network": network}).decode()]
-
-    return params | {"files": files, "asked": lambda w: f"{refresh} {RETRIES.get(job(w), 0)}"}
-
-
 def for_wanted(name):
-    settings = getattr(CONFIG, name)
-    return fetching(
-        name, name, dict(settings=settings, follow_synonyms=CONFIG.taxonomy.follow_synonyms)
+    arguments = dict(
+        settings=getattr(CONFIG, name), follow_synonyms=CONFIG.taxonomy.follow_synonyms
     )
+    return fetching(f"dataset.{name}", name, arguments)
 
 
 def listings(wildcards):
@@ -92,7 +62,7 @@ def files_of(kind):
 
 def backbone_params():
     if GBIF == "dump":
-        return fetching("gbif_dump", "gbif", dict(settings=CONFIG.gbif))
+        return fetching("dataset.gbif_dump", "gbif", dict(settings=CONFIG.gbif))
     if GBIF == "api":
         names = dict(
             photographs=CONFIG.photographs,
@@ -102,6 +72,8 @@ def backbone_params():
             text_exclude=CONFIG.text.exclude,
         )
         files = [CONFIG.photographs.path, CONFIG.taxonomy.corrections, CONFIG.text.folder]
-        return fetching("gbif_api", "gbif", dict(settings=CONFIG.gbif, **names), watch=files)
+        return fetching(
+            "dataset.gbif_api", "gbif", dict(settings=CONFIG.gbif, **names), watch=files
+        )
     dump = or_demo(CONFIG.taxonomy.backbone, "backbone.zip")
-    return stage("backbone", dict(dump=dump, cache=CACHE), watch=[CONFIG.taxonomy.backbone])
+    return stage("dataset.backbone", dict(dump=dump, cache=CACHE), watch=[CONFIG.taxonomy.backbone])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from zice.code_digest import PACKAGE, code_digest
+from zice.storage.code_digest import PACKAGE, code_digest
 from zice.config.loading import load_config, read_layers
 from zice.errors import ZiceError
 from zice.parallel import machine_cores
@@ -53,7 +53,7 @@ wildcard_constraints:
 
 
 def stage(name, arguments=None, code=None, watch=None):
-    """The `params` of a rule that calls `run` of `zice.stages.NAME`.
+    """The `params` of a rule that calls `run` of `zice.stages.NAME`, such as `dataset.split`.
 
     `run` gets the rule's inputs and outputs by name, except those whose name starts with `_`, and
     `arguments`. The rule reruns when these change, or the stage's code, or the modules in `code`,

@@ -6,13 +6,6 @@ SHARDS = range(CONFIG.shards if CONFIG.shards > 1 else 0)
 FEATURES = f"{DATASET}/features/{{encoder}}/{{kind}}.npy"
 
 
-def encoder_model(wildcards):
-    """A folder or checkpoint, relative to `data`, or else an address or a name on Hugging Face."""
-    model = CONFIG.encoders[wildcards.encoder].model
-    path = CONFIG.data / Path(model).expanduser()
-    return path if path.exists() else model
-
-
 def encoding(wildcards):
     return dict(kind=wildcards.kind, settings=CONFIG.encoders[wildcards.encoder], cache=CACHE)
 
@@ -52,3 +45,8 @@ def dataset_files():
     for inputs in map(material, CONFIG.active_models):
         files |= {*inputs.pop("sources"), *inputs.values()}
     return sorted(map(str, files))
+
+
+def collection_targets():
+    labels = rules.export.output if LABELLING.scans else []
+    return [*rules.report.output, *rules.model.output, *labels]

@@ -21,7 +21,7 @@ rule catalogue:
         runtime=10,
     params:
         **stage(
-            "catalogue",
+            "dataset.catalogue",
             lambda w: dict(
                 kind=w.kind, collection=collection(w.kind), decisions=decisions(w.kind)
             ),
@@ -49,7 +49,7 @@ rule download:
         mem_mb=1000,
         runtime=1440,
     params:
-        **fetching("download", "images", watch=catalogued_files),
+        **fetching("dataset.download", "images", watch=catalogued_files),
     shell:
         STAGE
 
@@ -74,6 +74,6 @@ rule crop:
         mem_mb=2000,
         runtime=240,
     params:
-        **stage("crop", dict(cache=CACHE)),
+        **stage("dataset.crop", dict(cache=CACHE)),
     shell:
         STAGE

@@ -20,7 +20,7 @@ rule reprints:
         mem_mb=3000,
         runtime=240,
     params:
-        **stage("reprints", dict(cache=CACHE)),
+        **stage("dataset.reprints", dict(cache=CACHE)),
     shell:
         STAGE
 
@@ -50,7 +50,7 @@ rule split:
         runtime=10,
     params:
         **stage(
-            "split",
+            "dataset.split",
             dict(
                 settings=CONFIG.split,
                 follow_synonyms=CONFIG.taxonomy.follow_synonyms,

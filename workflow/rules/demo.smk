@@ -17,6 +17,6 @@ rule demo:
         mem_mb=1000,
         runtime=10,
     params:
-        **stage("demo"),
+        **stage("dataset.demo"),
     shell:
         STAGE

@@ -24,7 +24,7 @@ rule hierarchy:
         mem_mb=1000,
         runtime=10,
     params:
-        **stage("hierarchy"),
+        **stage("dataset.hierarchy"),
     shell:
         STAGE
 
@@ -50,7 +50,7 @@ rule word_vectors:
         runtime=480,
     params:
         **stage(
-            "word_vectors",
+            "dataset.word_vectors",
             dict(folder=TEXT_FOLDER, settings=CONFIG.text),
             watch=[CONFIG.text.folder],
         ),
@@ -78,7 +78,7 @@ rule text:
         mem_mb=4000,
         runtime=30,
     params:
-        **stage("text", dict(vectors=CONFIG.text.vectors), watch=[CONFIG.text.vectors]),
+        **stage("dataset.text", dict(vectors=CONFIG.text.vectors), watch=[CONFIG.text.vectors]),
     shell:
         STAGE
 
@@ -103,7 +103,7 @@ rule photographs:
         mem_mb=1000,
         runtime=10,
     params:
-        **stage("photographs"),
+        **stage("dataset.photographs"),
     shell:
         STAGE
 
@@ -127,6 +127,6 @@ rule names:
         mem_mb=4000,
         runtime=60,
     params:
-        **stage("names"),
+        **stage("dataset.names"),
     shell:
         STAGE

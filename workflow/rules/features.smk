@@ -1,32 +1,6 @@
 # In: the images in use. Out: their features, from the cache where it has them.
 
 
-rule weights:
-    """Fetch an encoder's weights; on a cluster, on the head node."""
-    output:
-        weights=directory(f"{OUT}/encoders/{{encoder}}"),
-    log:
-        log_file("weights-{encoder}"),
-    benchmark:
-        timing_file("weights-{encoder}")
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=60,
-    params:
-        **fetching(
-            "weights",
-            "weights",
-            lambda w: dict(model=encoder_model(w)),
-            watch=lambda w: [m for m in [encoder_model(w)] if isinstance(m, Path)],
-        ),
-    shell:
-        STAGE
-
-
 rule features_shard:
     """Encode a share of the images."""
     input:
@@ -47,7 +21,9 @@ rule features_shard:
         **on_gpu(mem_mb=4000),
         runtime=240,
     params:
-        **stage("features", lambda w: encoding(w) | dict(shard=w.shard, shards=CONFIG.shards)),
+        **stage(
+            "dataset.features", lambda w: encoding(w) | dict(shard=w.shard, shards=CONFIG.shards)
+        ),
     shell:
         STAGE
 
@@ -74,6 +50,6 @@ rule features:
         **on_gpu(mem_mb=4000, wanted=CONFIG.shards == 1),
         runtime=480,
     params:
-        **stage("features", encoding),
+        **stage("dataset.features", encoding),
     shell:
         STAGE

@@ -30,7 +30,7 @@ rule model:
         runtime=240,
     params:
         **stage(
-            "model",
+            "labelling.model",
             dict(
                 settings=BEST,
                 encoder=CONFIG.encoders[BEST.encoder],
@@ -60,7 +60,7 @@ rule mislabels:
         mem_mb=3000,
         runtime=60,
     params:
-        **stage("mislabels", dict(settings=BEST)),
+        **stage("labelling.mislabels", dict(settings=BEST)),
     shell:
         STAGE
 
@@ -86,7 +86,7 @@ if LABELLING.scans:
             runtime=480,
         params:
             **stage(
-                "label",
+                "labelling.label",
                 LABELLING.model_dump()
                 | dict(scans=[LABELLING.scans], labels=LABELS, review=REVIEW, cache=CACHE),
                 watch=[LABELLING.scans, LABELLING.candidates],
@@ -112,6 +112,6 @@ if LABELLING.scans:
             mem_mb=1000,
             runtime=10,
         params:
-            **stage("export"),
+            **stage("labelling.export"),
         shell:
             STAGE

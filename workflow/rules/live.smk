@@ -17,7 +17,7 @@ rule commons:
         mem_mb=1000,
         runtime=240,
     params:
-        **fetching("commons", "commons", dict(settings=CONFIG.commons)),
+        **fetching("dataset.commons", "commons", dict(settings=CONFIG.commons)),
     shell:
         STAGE
 

@@ -25,7 +25,7 @@ rule families:
         mem_mb=2000,
         runtime=60,
     params:
-        **stage("families", TSNE),
+        **stage("study.families", TSNE),
     shell:
         STAGE
 
@@ -50,7 +50,7 @@ rule shift:
         mem_mb=2000,
         runtime=60,
     params:
-        **stage("shift", TSNE | dict(source=CONFIG.verification.source)),
+        **stage("study.shift", TSNE | dict(source=CONFIG.verification.source)),
     shell:
         STAGE
 
@@ -74,7 +74,7 @@ rule dataset:
         mem_mb=1000,
         runtime=10,
     params:
-        **stage("datasheet", dict(config=CONFIG.shareable(), cache=CACHE)),
+        **stage("dataset.datasheet", dict(config=CONFIG.shareable(), cache=CACHE)),
     shell:
         STAGE
 
@@ -107,6 +107,6 @@ rule report:
         mem_mb=2000,
         runtime=10,
     params:
-        **stage("report", dict(config=CONFIG.shareable())),
+        **stage("study.report", dict(config=CONFIG.shareable())),
     shell:
         STAGE

@@ -19,7 +19,7 @@ rule tune:
         runtime=1440,
     params:
         **stage(
-            "tune",
+            "study.tune",
             dict(
                 settings=CONFIG.models["paper"].model_dump(
                     exclude={"training": {"tuned", "seeds"}}
@@ -50,7 +50,7 @@ rule train:
         runtime=480,
     params:
         **stage(
-            "train",
+            "study.train",
             lambda w: dict(settings=CONFIG.models[w.model], plan=CONFIG.plan(w.model)),
             code=lambda w: [CONFIG.models[w.model].module],
         ),
@@ -79,7 +79,7 @@ rule evaluate:
         runtime=60,
     params:
         **stage(
-            "evaluate",
+            "study.evaluate",
             lambda w: dict(
                 model=w.model, plan=CONFIG.plan(w.model), reliability=CONFIG.labelling.reliability
             ),
@@ -106,6 +106,6 @@ rule metrics:
         mem_mb=1000,
         runtime=10,
     params:
-        **stage("metrics"),
+        **stage("study.metrics"),
     shell:
         STAGE

@@ -47,7 +47,7 @@ rule match:
         runtime=10,
     params:
         **stage(
-            "match",
+            "dataset.match",
             dict(corrections=CONFIG.taxonomy.corrections),
             watch=[CONFIG.taxonomy.corrections],
         ),

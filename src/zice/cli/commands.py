@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from zice.errors import ZiceError
-from zice.ownership import check_replaceable, making_file
+from zice.storage.ownership import check_replaceable, making_file
 
 
 def run(arguments: list[str]) -> None:
@@ -39,22 +39,22 @@ def label(output: Path, cache: Path | None, **options: Any) -> None:
         if review.is_file():
             raise ZiceError(f"--review {review} must be a folder.")
         check_replaceable(review, "label")
-    from zice.stages import label as stage
+    from zice.stages.labelling import label as stage
 
     stage.run(labels=output, cache=_cache(cache), **options)
 
 
 def export(labels: Path, decisions: Path | None, model: Path, output: Path) -> None:
     _check_output("export", output, [".csv", ".zip"], labels, decisions)
-    from zice.stages import export as stage
+    from zice.stages.labelling import export as stage
 
     with making_file(output, "export"):
         stage.run(labels, model, [output], decisions)
 
 
 def match(names: Path, backbone: Path, output: Path | None, cache: Path | None) -> None:
-    from zice.atomic import save_text
-    from zice.tables import read_lines, to_csv
+    from zice.storage.atomic import save_text
+    from zice.storage.tables import read_lines, to_csv
     from zice.taxonomy.backbone import open_dump
     from zice.taxonomy.matching import match_names
 

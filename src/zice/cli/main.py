@@ -5,9 +5,9 @@ import logging
 import sys
 from pathlib import Path
 
-from zice import __version__
 from zice.cli import commands
 from zice.errors import ZiceError
+from zice.version import __version__
 
 
 def build_parser() -> argparse.ArgumentParser:

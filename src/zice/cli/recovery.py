@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from zice.cache import file_digests
+from zice.storage.cache import file_digests
 
 # The names that `cache_path` gives. The cache may be any folder, with the user's own files in it.
 DOWNLOAD = re.compile(r"downloads/[0-9a-f]{2}/[0-9a-f]{30}")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from zice.atomic import save_text
 from zice.errors import ZiceError
+from zice.storage.atomic import save_text
 
 ORIGIN = ".origin"
 

@@ -12,17 +12,18 @@ from pathlib import Path
 from pydantic import validate_call
 
 from zice.errors import ZiceError
-from zice.ownership import making_file, making_folder
+from zice.storage.ownership import making_file, making_folder
 
 logger = logging.getLogger("zice")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Call `run` of a module in zice.stages.")
-    parser.add_argument("stage")
+    parser.add_argument("stage", help="a module's name there, such as dataset.split")
     parser.add_argument("arguments", nargs="+", type=json.loads, help="JSON objects of keywords")
     parser.add_argument("--log", required=True)
     options = parser.parse_args()
+    name = options.stage.rpartition(".")[2]
 
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
@@ -39,11 +40,11 @@ def main() -> int:
         keywords = {key: value for part in options.arguments for key, value in part.items()}
         with ExitStack() as outputs:
             for key in keywords.pop("_outputs", []):
-                keywords[key] = _make(keywords[key], options.stage, outputs)
+                keywords[key] = _make(keywords[key], name, outputs)
             validate_call(run)(**keywords)
     except Exception as error:
         expected = isinstance(error, ZiceError | OSError)
-        message = f"Stage {options.stage} stopped: {error if expected else repr(error)}"
+        message = f"Stage {name} stopped: {error if expected else repr(error)}"
         print(message if expected else traceback.format_exc(), file=sys.stderr)
         # On a full disk these fail too, and the terminal has the cause already.
         with suppress(OSError):

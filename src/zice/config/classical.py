@@ -18,6 +18,10 @@ class Classical(Method):
     centre: Grid[bool] = Field(default=[True])
     """Take the training mean off the features."""
 
+    @property
+    def module(self) -> str:
+        return f"zice.models.classical.{self.method}"
+
 
 class Eszsl(Classical):
     method: Literal["eszsl"] = "eszsl"

@@ -7,13 +7,13 @@ from platformdirs import user_cache_path
 from pydantic import Field, PositiveInt, model_validator
 
 from zice.config.base import Slug
-from zice.config.benchmark import Benchmarks
 from zice.config.classical import CLASSICAL_MODELS, AnyMethod
 from zice.config.data import Collection, Illustrations, Split, Taxonomy, Text, Verification
 from zice.config.encoders import DEFAULT_ENCODERS, Encoder
 from zice.config.live import LiveSources
 from zice.config.models import DEFAULT_MODELS, Training, Tree
 from zice.config.study import Demo, Labelling, Plan, Study
+from zice.config.visen import CAPTIONER, RES101, Benchmarks
 
 REQUIRED_MODELS = ("paper", "best", "majority")
 MODELS: dict[str, AnyMethod] = {**DEFAULT_MODELS, **CLASSICAL_MODELS}
@@ -63,6 +63,37 @@ class Config(LiveSources, Benchmarks):
     labelling: Labelling = Labelling()
     demo: Demo = Demo()
     """Replaces the same settings of `training` in the demo, to keep it quick."""
+
+    @property
+    def trained_encoders(self) -> list[str]:
+        return [name for name, encoder in self.encoders.items() if encoder.model == CAPTIONER]
+
+    @model_validator(mode="after")
+    def _encoders_fit(self) -> Self:
+        for name in self.benchmark.encoded_features:
+            if name not in self.encoders:
+                raise ValueError(
+                    f"benchmark.features: `{name}` is not `{RES101}`, and is neither in `encoders` "
+                    "nor in `benchmark.ready_features`"
+                )
+        trained = [self.encoders[name] for name in self.trained_encoders]
+        if len({(one.view, one.whiten_paper, one.precision) for one in trained}) > 1:
+            raise ValueError("encoders: those of the one captioner may differ only in `head`")
+        if any(one.view == "crops" or one.library != "timm" for one in trained):
+            raise ValueError("encoders: the captioner is a timm model, and does not train on crops")
+        for name, model in self.models.items():
+            plan = self.plan(name)
+            if model.encoder in self.trained_encoders and (plan.in_depth or plan.each_source):
+                raise ValueError(
+                    f"models.{name}.encoder: `{model.encoder}` learns from every training plate, "
+                    "but this model is also scored on held-out plates or books (`study`)"
+                )
+            if model.encoder in self.trained_encoders and getattr(model, "stacking", False):
+                raise ValueError(
+                    f"models.{name}.stacking: set it to false, since `{model.encoder}` has learnt "
+                    "the plates on which the weights would be fitted"
+                )
+        return self
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

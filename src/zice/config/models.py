@@ -28,7 +28,7 @@ class Training(Settings):
 
 
 class Method(Settings):
-    """What every model has. `method` names its module in `zice.models`."""
+    """What every model has. `module` is where its `fit` is."""
 
     method: str
     """One of prototypical, tree, majority, eszsl, sae, sync and cdl."""
@@ -41,7 +41,7 @@ class Method(Settings):
 
     @property
     def module(self) -> str:
-        return f"zice.models.{self.method}"
+        return f"zice.models.{self.method}.model"
 
     @property
     def seeds(self) -> int:
@@ -51,6 +51,10 @@ class Method(Settings):
 
 class Majority(Method):
     method: Literal["majority"] = "majority"
+
+    @property
+    def module(self) -> str:
+        return "zice.models.majority"
 
 
 class Prototypical(Method):

@@ -9,13 +9,13 @@ from typing import Any
 import yaml
 
 from zice.config.base import Settings
-from zice.config.benchmark import Benchmarks
 from zice.config.classical import Cdl, Classical, Eszsl, Sae, Sync
 from zice.config.config import Config
 from zice.config.encoders import Encoder
 from zice.config.layers import REPLACEABLE, default_layer
 from zice.config.live import LiveSources
 from zice.config.models import Method, Prototypical, Tree
+from zice.config.visen import Benchmarks
 
 WIDTH = 100
 HEADER = f"""\

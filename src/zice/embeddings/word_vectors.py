@@ -10,8 +10,8 @@ from gensim.models import KeyedVectors
 from gensim.utils import open as open_any
 
 from zice.arrays import Floats, unit_rows
-from zice.artifacts import load_matrix
 from zice.errors import ZiceError
+from zice.storage.artifacts import load_matrix
 
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 

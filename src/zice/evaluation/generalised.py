@@ -37,3 +37,10 @@ def harmonic_bias(scores: Floats, labels: Ints, seen: Bools) -> float:
 def novelty(scores: Floats, seen: Bools) -> Floats:
     """The log-odds that an image shows a class without training images."""
     return logsumexp(scores[:, ~seen], axis=1) - logsumexp(scores[:, seen], axis=1)
+
+
+def per_class_top1(scores: Floats, labels: Ints) -> float:
+    """In %, over the classes that have an image. `labels` are columns of `scores`."""
+    hits = top1_hits(scores, labels)
+    _, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    return 100 * float((np.bincount(classes, hits) / sizes).mean())

@@ -12,14 +12,14 @@ from PIL import Image
 from tqdm import tqdm
 
 from zice.arrays import Floats
-from zice.cache import cached, file_digests
-from zice.code_digest import code_digest
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
 from zice.images.encoders import ImageEncoder
 from zice.images.precision import choose_precision
 from zice.images.reading import UnreadableImage, read_image
 from zice.sources.digests import image_digests
+from zice.storage.cache import cached, file_digests
+from zice.storage.code_digest import code_digest
 
 logger = logging.getLogger(__name__)
 

@@ -11,12 +11,12 @@ from scipy.ndimage import gaussian_filter
 from tqdm import tqdm
 
 from zice.arrays import Floats, unit_rows
-from zice.cache import cached
-from zice.code_digest import code_digest
 from zice.errors import ZiceError
 from zice.images.reading import UnreadableImage, read_image
 from zice.images.views import BLANK, Crop, find_crops, is_blank, trim
 from zice.parallel import thread_map
+from zice.storage.cache import cached
+from zice.storage.code_digest import code_digest
 
 SKETCH_SIDE = 24
 

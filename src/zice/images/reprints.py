@@ -15,12 +15,12 @@ from PIL import Image
 from tqdm import tqdm
 
 from zice.arrays import Bools, Floats, Ints
-from zice.cache import cached
-from zice.code_digest import code_digest
 from zice.images.inspection import SKETCH_SIDE
 from zice.images.reading import read_image
 from zice.images.views import trim
 from zice.parallel import thread_map
+from zice.storage.cache import cached
+from zice.storage.code_digest import code_digest
 
 SAME_SPECIES_NEIGHBOURS = 8
 OTHER_NEIGHBOURS, OTHER_LIKENESS = 2, 0.7

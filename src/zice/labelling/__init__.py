@@ -1,1 +1,1 @@
-"""A trained model applied to new scans."""
+"""The model to label with: fitting it, applying it to scans, and reviewing its labels."""

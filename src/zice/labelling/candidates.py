@@ -11,7 +11,7 @@ from scipy.special import logsumexp
 
 from zice.arrays import Floats, Ints
 from zice.errors import ZiceError
-from zice.models.final import FinalModel
+from zice.models.tree.final import FinalModel
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.matching import match_names
 from zice.taxonomy.ranks import LEVELS, LINEAGE

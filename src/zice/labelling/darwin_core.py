@@ -7,15 +7,15 @@ from xml.etree import ElementTree as xml
 
 import pandas as pd
 
-from zice import __version__
-from zice.atomic import atomic, save_text
 from zice.errors import ZiceError
 from zice.labelling.model import SavedModel
 from zice.sources.catalogue import read_decided
-from zice.tables import read_table, to_csv
+from zice.storage.atomic import atomic, save_text
+from zice.storage.tables import read_table, to_csv
 from zice.taxonomy.matching import match_names
 from zice.taxonomy.ranks import LEVELS, LINEAGE
 from zice.taxonomy.tree import finest_taxon
+from zice.version import __version__
 
 TERMS = "http://rs.tdwg.org/dwc/terms/"
 IDENTIFICATION = [

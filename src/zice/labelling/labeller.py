@@ -18,8 +18,8 @@ from zice.images.reading import UnreadableImage, page_locations, read_image
 from zice.images.views import BLANK, is_blank
 from zice.labelling.candidates import choose_candidates
 from zice.labelling.model import SavedModel
-from zice.models.final import familiarity
-from zice.models.tree_terms import embed
+from zice.models.tree.final import familiarity
+from zice.models.tree.terms import embed
 from zice.sources.scans import printable, walk
 from zice.taxonomy.ranks import LEVELS, LINEAGE
 from zice.taxonomy.tree import lineage_codes

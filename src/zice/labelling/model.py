@@ -14,16 +14,16 @@ import pandas as pd
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from zice import __version__
 from zice.arrays import Floats
-from zice.artifacts import load_matrix, save_matrix
-from zice.atomic import atomic, save_text
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
 from zice.evaluation.safe import Calibration
-from zice.models.final import FinalModel
-from zice.models.whitening import Whitening
+from zice.models.tree.final import FinalModel
+from zice.models.tree.whitening import Whitening
+from zice.storage.artifacts import load_matrix, save_matrix
+from zice.storage.atomic import atomic, save_text
 from zice.taxonomy.backbone import Backbone
+from zice.version import __version__
 
 FORMAT = 1
 

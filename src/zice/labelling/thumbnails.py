@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from zice.cache import cached
-from zice.code_digest import code_digest
 from zice.images.reading import read_image
 from zice.parallel import thread_map
+from zice.storage.cache import cached
+from zice.storage.code_digest import code_digest
 
 SIDE = 256
 

@@ -1,1 +1,1 @@
-"""Tables, figures and pages."""
+"""A collection's report and datasheet."""

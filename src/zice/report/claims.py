@@ -7,8 +7,8 @@ import pandas as pd
 
 from zice.evaluation.metrics import LEVEL_HITS, by_image
 from zice.evaluation.significance import beats, mcnemar, paired_test, unbeaten
+from zice.report.html.table import Table
 from zice.report.results import HEADINGS, Results
-from zice.report.table import Table
 
 
 class Claim(NamedTuple):

@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from scipy.special import softmax
 
-from zice.experiments.runs import load_fits
 from zice.images.reading import read_image
 from zice.images.views import Crop, crop_frame, cut
 from zice.models.base import dot_scores
-from zice.report.figure import COLOURS, Figure, new_plot
+from zice.report.html.figure import COLOURS, Figure, new_plot
 from zice.report.results import Results
+from zice.study.runs import load_fits
 from zice.taxonomy.ranks import LEVELS
 
 RIGHT, WRONG = COLOURS[0], "#555555"

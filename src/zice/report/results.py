@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from zice.config.config import Config
-from zice.experiments.dataset import Dataset
+from zice.dataset.tables import Dataset
 
 HEADINGS = {
     "top1": "Top-1",

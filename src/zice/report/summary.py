@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from zice import __version__
 from zice.report.results import Results
 from zice.taxonomy.backbone import Backbone
+from zice.version import __version__
 
 LIBRARIES = (
     "snakemake",

@@ -1,1 +1,1 @@
-"""The only code that knows the outside: folders, services and published datasets."""
+"""Where inputs come from: folders, tables and services."""

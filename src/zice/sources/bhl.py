@@ -18,11 +18,11 @@ from tqdm import tqdm
 
 from zice.config.live import Bhl, Network
 from zice.errors import ZiceError
-from zice.sources.batch import Batch
-from zice.sources.download import fetch_reply
-from zice.sources.file_checks import GZIP, expect
-from zice.sources.http import Client, FetchError
-from zice.sources.large_files import fetch_large
+from zice.net.batch import Batch
+from zice.net.download import fetch_reply
+from zice.net.file_checks import GZIP, expect
+from zice.net.http import Client, FetchError
+from zice.net.large_files import fetch_large
 
 BLOCK_BYTES = 16 << 20
 # With no text on this many pages, `bhl.page_prefix` is wrong and more draws would not help.

@@ -13,7 +13,7 @@ from zice.config.data import Collection
 from zice.errors import ZiceError
 from zice.sources.dates import iso_dates
 from zice.sources.scans import printable, split_page, walk
-from zice.tables import read_table
+from zice.storage.tables import read_table
 
 TEXT_COLUMNS = ["file", "name", "source", "credit", "licence", "date", "shelf_mark", "url", "path"]
 """`file` is what the user calls the image; `path` is where it lies, or null if only at `url`."""

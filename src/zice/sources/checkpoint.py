@@ -15,7 +15,7 @@ from safetensors.torch import save_file
 from torchvision.models import Inception3
 
 from zice.errors import ZiceError
-from zice.sources.file_checks import ZIP
+from zice.net.file_checks import ZIP
 
 # Before version 1.6, torch saved five pickles in a row and then the tensors' bytes.
 LEGACY_PICKLES = 5

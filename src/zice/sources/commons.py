@@ -14,9 +14,9 @@ from tqdm import tqdm
 
 from zice.config.live import Commons, Network
 from zice.errors import ZiceError
+from zice.net.download import fetch_reply
+from zice.net.http import Client, FetchError, connect, retry_after
 from zice.sources.commons_titles import Title, fold_derivatives, parse_title
-from zice.sources.download import fetch_reply
-from zice.sources.http import Client, FetchError, connect, retry_after
 
 logger = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from zice.cache import file_digests
 from zice.sources.scans import split_page, walk
+from zice.storage.cache import file_digests
 
 
 def image_digests(locations: Iterable[str], cache: Path) -> list[str | None]:

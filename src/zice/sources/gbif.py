@@ -13,9 +13,9 @@ from pygbif.species import name_backbone
 from requests import PreparedRequest
 
 from zice.config.live import Gbif, Network
-from zice.sources.batch import fetch_all
-from zice.sources.download import fetch_reply
-from zice.sources.http import Client, FetchError, user_agent
+from zice.net.batch import fetch_all
+from zice.net.download import fetch_reply
+from zice.net.http import Client, FetchError, user_agent
 
 PYGBIF_API = "https://api.gbif.org/v2"
 LINEAGE = ("kingdom", "phylum", "class", "order", "family", "genus")

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from zice.config.live import Inaturalist, Network
 from zice.errors import ZiceError
-from zice.sources.batch import fetch_all
-from zice.sources.download import fetch_reply
-from zice.sources.http import Client
+from zice.net.batch import fetch_all
+from zice.net.download import fetch_reply
+from zice.net.http import Client
 
 ANIMALIA = 1
 # Hybrids have ranks of their own, and a `complex` bears the name of one of its species.

@@ -12,12 +12,12 @@ from typing import IO, Any
 
 import pandas as pd
 
-from zice.atomic import atomic, save_text
 from zice.config.live import Inaturalist2018, Network
 from zice.errors import ZiceError
-from zice.sources.download import cache_path, is_fresh
-from zice.sources.file_checks import GZIP, expect
-from zice.sources.large_files import fetch_large, open_remote
+from zice.net.download import cache_path, is_fresh
+from zice.net.file_checks import GZIP, expect
+from zice.net.large_files import fetch_large, open_remote
+from zice.storage.atomic import atomic, save_text
 
 IMAGES = "train_val2018"
 # Only a name of this form is joined to the user's folder, so that none can lead out of it.

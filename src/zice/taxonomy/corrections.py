@@ -8,7 +8,7 @@ import pandas as pd
 
 from zice.errors import ZiceError
 from zice.sources.catalogue import plain_path
-from zice.tables import read_table
+from zice.storage.tables import read_table
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.matching import NAMES_A_SPECIES, match_names
 from zice.taxonomy.names import parse_name

@@ -1,0 +1,1 @@
+"""Which plates are used, and the dataset's tables."""

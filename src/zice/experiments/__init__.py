@@ -1,1 +1,0 @@
-"""The studies: which models, on which split, scored how."""

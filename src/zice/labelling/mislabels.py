@@ -1,0 +1,78 @@
+"""Find plates whose caption is probably wrong, by asking a model that has not seen them."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from zice.arrays import Bools, Floats, Ints
+from zice.config.models import Tree
+from zice.evaluation.safe import Calibration, Guesses
+from zice.models.base import score_blocks
+from zice.models.tree import model as tree
+from zice.models.tree.folds import Folds
+from zice.models.tree.terms import embed
+from zice.study.tasks import Material
+from zice.taxonomy.ranks import LEVELS
+from zice.taxonomy.tree import GAP
+
+LEAST_CONFIDENCE = 0.7
+MOST_OWN_PROBABILITY = 0.02
+LEAST_RELATIVES = 3  # without plates of its own taxon to compare with, any plate looks misplaced
+
+
+def likely_mislabelled(material: Material, settings: Tree) -> pd.DataFrame:
+    """The suspect plates, likeliest first, with the coarsest rank at which the model objects."""
+    dataset = material.dataset
+    task = material.task_of(dataset.plates, dataset.plates[:0], seed=0)
+    folds, lineages = Folds.random(task), task.lineages
+    weights, _ = tree.stack(task, settings, folds, np.ones(len(lineages), bool))
+    truths = lineages[task.train.labels]
+
+    order, parts, objections = [], [], []
+    for rows, terms in tree.out_of_fold(task, settings, folds):
+        comparable = _relatives(truths[rows], np.delete(truths, rows, axis=0)) >= LEAST_RELATIVES
+        queries = embed(terms.whiten, task.train.features[rows])
+        for block, scores in score_blocks(queries, terms.prototypes(weights)):
+            guesses, labelled = Guesses.of(scores, lineages), truths[rows[block]]
+            # Only a plate for which another taxon has the better odds needs a closer look.
+            doubted = comparable[block] & ~guesses.right(labelled) & (guesses.signs[..., 0] > 0)
+            objections.append(_objections(scores, labelled, lineages, doubted, guesses.taxa))
+            parts.append(guesses)
+        order.append(rows)
+
+    rows, guesses, rivals = np.concatenate(order), Guesses.join(parts), np.vstack(objections)
+    confidence = Calibration.fit(guesses, truths[rows]).probability(guesses)
+    objects = (rivals != GAP) & (confidence >= LEAST_CONFIDENCE)
+    suspects = np.flatnonzero(objects.any(axis=1))
+    levels = objects[suspects].argmax(axis=1)
+    found = dataset.plates.query("label >= 0").iloc[rows[suspects]]
+    suggested = dataset.classes.iloc[rivals[suspects, levels]]
+    table = found[["file", "name", "species", "source"]].assign(
+        rank=np.array(LEVELS)[levels],
+        labelled_taxon=found[list(LEVELS)].to_numpy()[np.arange(len(levels)), levels],
+        suggested_taxon=suggested[list(LEVELS)].to_numpy()[np.arange(len(levels)), levels],
+        suggested_species=suggested["species"].to_numpy(),
+        probability=confidence[suspects, levels],
+    )
+    return table.sort_values(["probability", "file"], ascending=[False, True])
+
+
+def _relatives(plates: Ints, others: Ints) -> Ints:
+    """(plates, levels): how many of the other plates are in each of a plate's taxa."""
+    size = max(plates.max(), others.max()) + 2
+    counts = [
+        np.bincount(b + 1, minlength=size)[a + 1] for a, b in zip(plates.T, others.T, strict=True)
+    ]
+    return np.column_stack(counts) * (plates != GAP)
+
+
+def _objections(
+    scores: Floats, truths: Ints, lineages: Ints, doubted: Bools, guessed: Ints
+) -> Ints:
+    """Where a plate's own taxon is all but ruled out: the likeliest species of the guessed one."""
+    rivals = np.full(truths.shape, GAP)
+    for plate, level in zip(*doubted.nonzero(), strict=True):
+        shares, taxa = softmax(scores[plate]), lineages[:, level]
+        if shares[taxa == truths[plate, level]].sum() <= MOST_OWN_PROBABILITY:
+            rivals[plate, level] = (shares * (taxa == guessed[plate, level])).argmax()
+    return rivals

@@ -1,0 +1,1 @@
+"""The classical zero-shot methods: ESZSL, SAE, SynC and CDL."""

@@ -1,0 +1,44 @@
+"""ESZSL (Romera-Paredes and Torr 2015): a bilinear score x' V a, in closed form.
+
+    V = (X X' + g I)^-1  X Y A'  (A A' + l I)^-1
+
+g is `feature_penalty`, l is `class_penalty`, and Y holds the labels as 0 and 1.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from zice.arrays import Floats
+from zice.config.classical import Eszsl
+from zice.models.base import Scorer, Task
+from zice.models.classical.bilinear import Diagonalised
+from zice.models.classical.problem import Choice, Problem, Search, Trial, fit_best
+
+
+def fit(task: Task, settings: Eszsl) -> Scorer:
+    def search(problem: Problem) -> Search:
+        system = Diagonalised.of(problem, np.ones(len(problem.seen)))
+
+        def model(choice: Choice) -> Scorer:
+            return Scorer(problem.scale, problem.vectors @ solve(system, **choice))
+
+        return _trials(problem, system, settings), model
+
+    return fit_best(task, settings.centre, search)
+
+
+def solve(system: Diagonalised, feature_penalty: float, class_penalty: float) -> Floats:
+    """V', (k, d)."""
+    divisors = np.outer(system.class_values + class_penalty, system.image_values + feature_penalty)
+    return system.class_axes @ (system.cross / divisors @ system.image_axes.T)
+
+
+def _trials(problem: Problem, system: Diagonalised, settings: Eszsl) -> Iterator[Trial]:
+    queries = problem.queries @ system.image_axes
+    classes = problem.vectors[problem.candidates] @ system.class_axes
+    for on_classes in settings.class_penalty:
+        prototypes = classes / (system.class_values + on_classes) @ system.cross
+        for on_features in settings.feature_penalty:
+            accuracy = problem.accuracy(queries / (system.image_values + on_features), prototypes)
+            yield accuracy, {"feature_penalty": on_features, "class_penalty": on_classes}

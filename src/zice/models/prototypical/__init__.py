@@ -1,0 +1,1 @@
+"""The ZICE paper's prototypical network."""

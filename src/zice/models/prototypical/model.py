@@ -1,0 +1,146 @@
+"""The paper's prototypical network: linear maps of images and classes into one space."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import nn
+
+from zice.arrays import Floats, Ints
+from zice.config.models import Prototypical
+from zice.errors import ZiceError
+from zice.models.base import Samples, Scorer, Task
+from zice.models.prototypical.losses import prototype_loss
+from zice.models.prototypical.maps import Prototypes, SourceMap, product, uniform
+
+VALIDATION_EPISODES = 40
+
+
+class Episodes(NamedTuple):
+    features: torch.Tensor  # (views, d)
+    rows: torch.Tensor  # (episodes, ways): each query's row of `features`
+    classes: torch.Tensor  # (episodes, ways)
+
+
+class Network(nn.Module):
+    def __init__(self, task: Task, settings: Prototypical) -> None:
+        super().__init__()
+        generator = torch.Generator().manual_seed(task.seed)
+        size, inputs = settings.training.dimensions, task.train.features.shape[1]
+        seen = np.unique(task.train.labels)
+        maps = [SourceMap(vectors, seen) for vectors in task.sources.values() if vectors.shape[1]]
+        if not maps:
+            raise ZiceError(f"None of the sources {settings.sources} holds any class.")
+        self.prototypes = Prototypes(maps, size, settings.fusion == "fused", generator)
+        self.weight = uniform((inputs, size), inputs, generator)
+        self.bias = uniform((size,), inputs, generator)
+        levels = task.lineages if settings.hierarchical_loss else task.lineages[:, -1:]
+        self.lineages = nn.Buffer(torch.tensor(levels))
+
+    def forward(self, episodes: Episodes) -> torch.Tensor:
+        """The mean loss. Images and classes that recur are mapped once."""
+        queries = product(episodes.features, self.weight) + self.bias
+        distinct, places = episodes.classes.unique(return_inverse=True)
+        return prototype_loss(
+            nn.functional.embedding(episodes.rows, queries),
+            nn.functional.embedding(places, self.prototypes(distinct)),
+            self.lineages[episodes.classes],
+        )
+
+
+def fit(task: Task, settings: Prototypical) -> Scorer:
+    """Train by episodes, halve the learning rate on a plateau, and keep the best epoch."""
+    # Adam's averages decay into denormal numbers, on which a CPU is many times slower.
+    torch.set_flush_denormal(True)
+    training, random = settings.training, np.random.default_rng(task.seed)
+    network = Network(task, settings)
+    step, halve_rate = _optimiser(network, training.learning_rate, training.weight_decay)
+    validation = _sampler(task.validation, training.ways, random)(VALIDATION_EPISODES)
+    draw = _sampler(task.train, training.ways, random)
+    episodes_an_epoch = math.ceil(len(task.train.labels) / training.ways)
+
+    best_loss, best_epoch, best = math.inf, 0, {}
+    for epoch in range(1, training.max_epochs + 1):
+        for _ in range(episodes_an_epoch):
+            network(draw(1)).backward()
+            step()
+        with torch.no_grad():
+            loss = network(validation).item()
+        if loss < best_loss:
+            best_loss, best_epoch = loss, epoch
+            best = {name: weight.detach().clone() for name, weight in network.named_parameters()}
+        elif epoch - best_epoch >= training.patience:
+            break
+        elif (epoch - best_epoch) % training.plateau_epochs == 0:
+            halve_rate()
+    if not best:
+        raise ZiceError("Training diverged. Lower `training.learning_rate`.")
+    network.load_state_dict(best, strict=False)
+    return _scorer(network, {"validation_loss": best_loss, "epochs": best_epoch})
+
+
+def _optimiser(
+    network: Network, rate: float, decay: float
+) -> tuple[Callable[[], None], Callable[[], None]]:
+    """Functions that take one Adam step, and that halve the learning rate."""
+    adam = torch.optim.Adam(network.parameters(), rate, weight_decay=decay, fused=True)
+    gradients: dict[torch.Tensor, torch.Tensor] = {}
+
+    def step() -> None:
+        # An episode touches few taxa, so one gradient buffer is kept and only those rows are set.
+        touched = []
+        for weight in network.parameters():
+            if weight.grad is not None and weight.grad.is_sparse:
+                if weight not in gradients:
+                    gradients[weight] = torch.zeros_like(weight)
+                rows = weight.grad._indices()[0]
+                weight.grad = gradients[weight].index_add_(0, rows, weight.grad._values())
+                touched.append((gradients[weight], rows))
+        adam.step()
+        adam.zero_grad()
+        for gradient, rows in touched:
+            gradient.index_fill_(0, rows, 0)
+
+    def halve_rate() -> None:
+        adam.param_groups[0]["lr"] /= 2
+
+    return step, halve_rate
+
+
+def _sampler(samples: Samples, ways: int, random: np.random.Generator) -> Callable[[int], Episodes]:
+    """Draws episodes of at most `ways` classes, with one view of one image for each."""
+    order = np.argsort(samples.labels, kind="stable")
+    classes, starts, sizes = np.unique(samples.labels[order], return_index=True, return_counts=True)
+    views = samples.features if samples.views is None else samples.views
+    counts = np.ones(len(order), int) if samples.view_counts is None else samples.view_counts
+    first_view = np.cumsum(counts) - counts
+
+    def draw(episodes: int) -> Episodes:
+        size = min(ways, len(classes))
+        chosen: Ints = np.stack([random.choice(len(classes), size, False) for _ in range(episodes)])
+        images = order[starts[chosen] + random.integers(sizes[chosen])]
+        distinct, rows = np.unique(
+            first_view[images] + random.integers(counts[images]), return_inverse=True
+        )
+        return Episodes(*map(torch.from_numpy, (views[distinct], rows, classes[chosen])))
+
+    return draw
+
+
+@torch.no_grad()
+def _scorer(network: Network, details: dict[str, float]) -> Scorer:
+    blocks = torch.arange(len(network.lineages)).split(2048)
+    prototypes = torch.cat([network.prototypes(block).half() for block in blocks]).numpy()
+    weight, bias = network.weight.detach().numpy(), network.bias.detach().numpy()
+    # A score is 2 x.c + 1 - |c|^2: the negative squared distance, but for a constant of the image.
+    # The offset matters since a class that lacks every source has length 0. With the 1 added, it
+    # is near 0 for all others, where float16 is finest.
+    offsets = 1 - np.square(prototypes, dtype=np.float32).sum(axis=1)
+
+    def embed(features: Floats) -> Floats:
+        queries = 2 * (features.astype(np.float32) @ weight + bias)
+        return np.column_stack([queries, np.ones(len(queries))]).astype(np.float16)
+
+    return Scorer(embed, np.column_stack([prototypes, offsets.astype(np.float16)]), details)

@@ -1,0 +1,1 @@
+"""The model of Gaussians on the taxonomic tree."""

@@ -1,0 +1,51 @@
+"""The space of the tree model: differences within a family count less than those between."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+
+from zice.arrays import Floats, Ints, unit_rows
+from zice.models.base import Evidence
+from zice.models.tree.posterior import group_sums
+from zice.taxonomy.ranks import LEVELS
+from zice.taxonomy.tree import GAP
+
+FAMILY = LEVELS.index("family")
+
+
+@dataclass(frozen=True)
+class Whitening:
+    centre: Floats  # (d,): the mean of the domain, plates or photographs
+    matrix: Floats  # (d, d)
+
+    def __call__(self, features: Floats) -> Floats:
+        return unit_rows((unit_rows(features.astype(np.float32)) - self.centre) @ self.matrix)
+
+
+def centre_of(features: Floats) -> Floats:
+    return unit_rows(features.astype(np.float32)).sum(axis=0) / max(len(features), 1)
+
+
+def whitening_matrix(plates: Evidence, photographs: Evidence, shrinkage: float) -> Floats:
+    """The inverse root of the shrunken covariance within families.
+
+    A family's plates come from several books, so this also discounts their styles.
+    """
+    residuals = np.vstack([_residuals(plates), _residuals(photographs)])
+    covariance = residuals.T @ residuals
+    identity = np.eye(len(covariance), dtype=np.float32)
+    scale = np.trace(covariance) / len(covariance) or 1
+    shrunken = (1 - shrinkage) * covariance / scale + shrinkage * identity
+    return solve_triangular(cholesky(shrunken), identity)
+
+
+def _residuals(evidence: Evidence) -> Floats:
+    features = unit_rows(evidence.features.astype(np.float32))
+    families = evidence.lineages[:, FAMILY]
+    return (features - _group_means(features, families)) * (families != GAP)[:, None]
+
+
+def _group_means(rows: Floats, groups: Ints) -> Floats:
+    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    return (group_sums(group, len(sizes)) @ rows / sizes[:, None].astype(np.float32))[group]

@@ -1,0 +1,1 @@
+"""The HTTP client, host limits and downloads."""

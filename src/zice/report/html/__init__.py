@@ -1,0 +1,1 @@
+"""The parts of any report: its page, tables and figures."""

@@ -1,0 +1,74 @@
+"""The dataset: where it came from, what the names gave, and the paper's Table 2."""
+
+import pandas as pd
+
+from zice.report.html.page import Block, Section
+from zice.report.html.table import Table
+from zice.report.pictures import example_crops, hierarchy_piece
+from zice.report.published import published
+from zice.report.results import Results
+from zice.report.summary import sources, statistics
+
+OUTCOMES = {
+    "accepted": "the accepted name of a species",
+    "synonym": "an older name of one species",
+    "higher": "names only a genus or a group above it",
+    "ambiguous": "could mean more than one species",
+    "unmatched": "not in the backbone, exactly as it is spelt",
+}
+MOST_LISTED = 15
+
+
+def dataset_section(results: Results) -> Section:
+    catalogued = results.table("dataset/illustrations")
+    outcomes = catalogued["outcome"].value_counts().reindex(list(OUTCOMES), fill_value=0)
+    problems = catalogued["problem"].str.replace(
+        "a copy of .*", "a copy or reprint of another", regex=True
+    )
+    blocks: list[Block] = [
+        Table("sources", "What the models had to learn from.", sources(results)),
+        Table(
+            "matching",
+            "What each illustration's name turned out to be.",
+            pd.DataFrame({"Illustrations": outcomes, "Meaning": OUTCOMES}).rename_axis("Outcome"),
+        ),
+    ]
+    if problems.notna().any():
+        counts = (
+            problems.value_counts()
+            .head(MOST_LISTED)
+            .rename_axis("Reason")
+            .to_frame("Illustrations")
+        )
+        blocks.append(
+            Table(
+                "not-used",
+                "Illustrations that are not used. dataset/illustrations.parquet has each one's"
+                " reason.",
+                counts,
+            )
+        )
+    missed = catalogued[catalogued["outcome"].isin(["unmatched", "ambiguous"])].dropna(
+        subset="notes"
+    )
+    if len(missed):
+        names = (
+            missed.value_counts(["name", "notes"]).head(MOST_LISTED).rename_axis(["Name", "Note"])
+        )
+        caption = (
+            "The commonest names that a table of corrections could settle. Suggestions are never"
+            " applied."
+        )
+        blocks.append(Table("to-correct", caption, names.to_frame("Illustrations")))
+    if len(twice := catalogued.dropna(subset="other_names").head(MOST_LISTED)):
+        listed = twice.set_index("file")[["name", "other_names"]].set_axis(
+            ["Name", "Also named"], axis=1
+        )
+        caption = f"One image under two names ({catalogued['other_names'].count()} files in all)."
+        blocks.append(Table("two-names", caption, listed.rename_axis("File")))
+    caption = (
+        "Table 2. Species and plates by phylum, their split, and the species that each embedding "
+        "covers. Validation and test species have one plate each."
+    )
+    blocks.append(Table("table2", caption, statistics(results), quoted=published("table2")))
+    return Section("The dataset", [*blocks, example_crops(results), hierarchy_piece(results)])

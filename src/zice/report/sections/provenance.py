@@ -1,0 +1,47 @@
+"""What made a result: settings, versions and stage timings."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from zice.config.config import Config
+from zice.report.html.page import Listing, Section
+from zice.report.html.table import Table
+from zice.report.summary import versions
+
+
+def settings_text(settings: object) -> str:
+    """YAML for a report that is passed on, so without the folders of the machine that made it."""
+    return re.sub(
+        r"(?<=[:-] )/[^\n]*/", ".../", yaml.safe_dump(settings, sort_keys=False, width=10_000)
+    )
+
+
+def provenance_section(config: Config, timings: Path) -> Section:
+    jobs = [
+        pd.read_csv(file, sep="\t").assign(stage=file.stem.split("-")[0])
+        for file in sorted(timings.glob("*.tsv"))
+    ]
+    stages = (
+        pd.concat(jobs)
+        .groupby("stage")
+        .agg(Jobs=("s", "size"), Seconds=("s", "sum"), Memory=("max_rss", "max"))
+    )
+    stages = stages.sort_values("Seconds", ascending=False).rename(
+        columns={"Memory": "Peak memory (MB)"}
+    )
+    return Section(
+        "Settings, versions and timings",
+        [
+            Listing("All settings", settings_text(config.shareable())),
+            ", ".join(f"{name} {number}" for name, number in versions().items()) + ".",
+            Table(
+                "timings",
+                "Each stage's last run. Stages that found their results cached were quick.",
+                stages.rename_axis("Stage"),
+                decimals=0,
+            ),
+        ],
+    )

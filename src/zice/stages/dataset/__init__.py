@@ -1,0 +1,1 @@
+"""Stages from a collection to its dataset."""

@@ -1,0 +1,11 @@
+"""List a category of Wikimedia Commons."""
+
+from pathlib import Path
+
+from zice.config.live import Commons, Network
+from zice.sources.commons import list_category
+from zice.storage.artifacts import save_table
+
+
+def run(settings: Commons, network: Network, listing: Path) -> None:
+    save_table(list_category(settings, network), listing)

@@ -1,0 +1,20 @@
+"""Describe the dataset folder, so that it can be deposited as it is."""
+
+import json
+from pathlib import Path
+
+from zice.config.config import Config
+from zice.report.datasheet import datasheet as describe
+from zice.report.results import Results
+from zice.storage.atomic import save_text
+from zice.storage.cache import file_digests
+
+FORMAT = 1
+
+
+def run(config: Config, files: list[Path], cache: Path, datasheet: Path, manifest: Path) -> None:
+    files = sorted({*files, *(file.with_suffix(".parquet") for file in files)})
+    names = (file.relative_to(datasheet.parent).as_posix() for file in files)
+    checksums = dict(zip(names, file_digests(files, cache), strict=True))
+    save_text(describe(Results(config.results, config), checksums), datasheet)
+    save_text(json.dumps({"format": FORMAT, "sha256": checksums}, indent=2), manifest)

@@ -1,0 +1,43 @@
+"""Encode the images that the dataset uses, or one shard of them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from zice.config.encoders import Encoder
+from zice.images.features import image_features
+from zice.storage.artifacts import load_matrix, save_matrix
+
+
+def run(
+    kind: str,
+    table: Path,
+    images: Path,
+    weights: Path,
+    settings: Encoder,
+    cache: Path,
+    features: Path,
+    shard: int = 0,
+    shards: int = 1,
+    parts: Sequence[Path] = (),
+) -> None:
+    """`parts` are finished shards, to join. They may come from a GPU that this job lacks."""
+    if parts:
+        return _join(parts, features)
+    used = pd.read_parquet(table).query("problem.isna()")["digest"]
+    located = pd.read_parquet(images).drop_duplicates("digest").set_index("digest")["path"]
+    wanted = located[sorted(digest for digest in used if int(digest[:8], 16) % shards == shard)]
+    matrix, rows = image_features(
+        wanted.reset_index(), weights, settings, cache, kind == "photographs"
+    )
+    return save_matrix(matrix, rows, features)
+
+
+def _join(parts: Sequence[Path], features: Path) -> None:
+    loaded = [load_matrix(part) for part in parts]
+    # An empty shard does not know the width of a feature.
+    matrices, tables = zip(*([pair for pair in loaded if len(pair[1])] or loaded[:1]), strict=True)
+    rows = pd.concat(tables, ignore_index=True).sort_values("digest", kind="stable")
+    save_matrix(np.vstack(matrices)[rows.index], rows, features)

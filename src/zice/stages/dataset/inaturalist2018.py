@@ -1,0 +1,29 @@
+"""Gather photographs of the illustrated species from the iNaturalist 2018 data set."""
+
+import logging
+from pathlib import Path
+
+from zice.config.live import Inaturalist2018, Network
+from zice.sources.inaturalist2018 import animal_categories, list_photographs
+from zice.storage.artifacts import save_table
+from zice.taxonomy.backbone import Backbone
+from zice.taxonomy.matching import match_names
+from zice.taxonomy.wanted import wanted_species
+
+logger = logging.getLogger(__name__)
+
+
+def run(
+    matches: Path,
+    backbone: Path,
+    follow_synonyms: bool,
+    settings: Inaturalist2018,
+    network: Network,
+    listing: Path,
+) -> None:
+    wanted = set(wanted_species(matches, follow_synonyms))
+    categories = animal_categories(settings, network)
+    matched = match_names(categories.values(), Backbone(backbone), suggest=False)["species"]
+    species = {key: name for key, name in zip(categories, matched, strict=True) if name in wanted}
+    logger.info("It has %d of %d species.", len(set(species.values())), len(wanted))
+    save_table(list_photographs(species, settings, network), listing)

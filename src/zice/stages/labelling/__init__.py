@@ -1,0 +1,1 @@
+"""Stages that save the model and label with it."""

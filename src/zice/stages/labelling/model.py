@@ -1,0 +1,45 @@
+"""Save the model to label with, in a folder that needs nothing else."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from zice.arrays import unit_rows
+from zice.config.encoders import Encoder
+from zice.config.models import Tree
+from zice.images.encoders import ImageEncoder
+from zice.labelling.decoys import DECOYS, draw_decoy
+from zice.labelling.fitting import fit_final_model
+from zice.labelling.model import SavedModel
+from zice.labelling.thumbnails import thumbnails
+from zice.study.material import MaterialFiles
+from zice.taxonomy.ranks import LEVELS
+
+
+def run(
+    settings: Tree,
+    encoder: Encoder,
+    reliability: float,
+    synthetic: bool,
+    weights: Path,
+    backbone: Path,
+    images: list[Path],
+    cache: Path,
+    model: Path,
+    **files: object,
+) -> None:
+    material = MaterialFiles.model_validate(files).load()
+    kinds = {"plate": material.dataset.plates, "photograph": material.photographs}
+    exemplars = pd.concat(table.assign(kind=kind) for kind, table in kinds.items())
+    exemplars = exemplars[["kind", "digest", *LEVELS, "credit", "licence"]].astype("str")
+    paths = pd.concat(map(pd.read_parquet, images))[["digest", "path"]].drop_duplicates("digest")
+    exemplars["thumbnail"] = thumbnails(exemplars.merge(paths, on="digest", how="left"), cache)
+
+    shutil.copytree(weights, model / "encoder", ignore=shutil.ignore_patterns(".*"))
+    shutil.copyfile(backbone, model / "backbone.parquet")
+    encoded = ImageEncoder(weights, encoder).map(lambda n: (draw_decoy(n), None), range(DECOYS))
+    decoys = unit_rows(np.array([found.features[0] for found, _ in encoded if found], np.float32))
+    fitted = fit_final_model(material, settings, decoys)
+    SavedModel(model, encoder, reliability, synthetic, fitted).save(exemplars)

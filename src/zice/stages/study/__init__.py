@@ -1,0 +1,1 @@
+"""Stages that fit, score and report on the models."""

@@ -1,0 +1,26 @@
+"""Task 1: classify and map the plates of the largest families."""
+
+from pathlib import Path
+
+from zice.dataset.tables import Dataset
+from zice.storage.artifacts import save_table
+from zice.study.maps import largest_families, svm_predictions, tsne
+from zice.study.tasks import Features
+from zice.taxonomy.ranks import LEVELS
+
+
+def run(
+    illustrations: Path,
+    classes: Path,
+    splits: Path,
+    features: Path,
+    perplexity: float,
+    iterations: int,
+    families: Path,
+) -> None:
+    plates = largest_families(Dataset.load(illustrations, classes, splits))[["digest", *LEVELS]]
+    if len(plates):
+        points = Features.load(features).of(plates)
+        plates["predicted"] = svm_predictions(points, plates["family"])
+        plates[["x", "y"]] = tsne(points, perplexity, iterations)
+    save_table(plates, families)

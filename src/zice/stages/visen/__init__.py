@@ -1,0 +1,1 @@
+"""Stages of the captioner, and of the study on CUB or AWA2."""

@@ -1,0 +1,10 @@
+"""Download and unpack one of a benchmark's archives."""
+
+from pathlib import Path
+
+from zice.config.live import Network
+from zice.visen.data.archives import unpack
+
+
+def run(url: str, inside: str, network: Network, folder: Path) -> None:
+    unpack(url, inside, folder, network)

@@ -1,0 +1,1 @@
+"""Atomic writes, ownership of outputs, caches, digests, and arrays and tables on disk."""

@@ -1,0 +1,32 @@
+"""The files in which stages meet: Parquet tables, and NPY arrays whose rows a table names."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from zice.errors import ZiceError
+from zice.storage.atomic import atomic
+
+
+def save_table(table: pd.DataFrame, path: Path) -> None:
+    with atomic(path) as scratch:
+        table.to_parquet(scratch, index=False)
+
+
+def save_matrix(matrix: np.ndarray, rows: pd.DataFrame, path: Path) -> None:
+    """Write `NAME.npy`, and beside it `NAME.parquet` with one row for each of the array's."""
+    if len(matrix) != len(rows):
+        raise ValueError(f"{len(matrix)} rows of data, but {len(rows)} row names")
+    with atomic(path) as scratch:
+        np.save(scratch, matrix, allow_pickle=False)
+    save_table(rows, path.with_suffix(".parquet"))
+
+
+def load_matrix(path: Path) -> tuple[np.ndarray, pd.DataFrame]:
+    """Memory-map an array that `save_matrix` wrote, and read its row names."""
+    matrix = np.load(path, mmap_mode="r", allow_pickle=False)
+    rows = pd.read_parquet(path.with_suffix(".parquet"))
+    if len(matrix) != len(rows):
+        raise ZiceError(f"{path} and the table that names its rows differ in length.")
+    return np.asarray(matrix), rows

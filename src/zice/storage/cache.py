@@ -1,0 +1,88 @@
+"""A store for results that are costly to compute, shared by all runs and checkouts.
+
+Entries are only ever added, in files that appear whole or not at all. That needs no lock, so it
+works for any number of jobs on a network file system.
+"""
+
+import hashlib
+import logging
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from zice.storage.atomic import atomic
+
+logger = logging.getLogger(__name__)
+
+
+def cached(
+    folder: Path,
+    keys: Iterable[str],
+    compute: Callable[[list[str]], Iterable[bytes]],
+    save_every: int = 128,
+) -> dict[str, bytes]:
+    """The value of each key. `compute` gets the missing keys and yields their values in order."""
+    wanted = dict.fromkeys(keys)
+    found = {key: value for key, value in _stored(folder) if key in wanted} if wanted else {}
+    if missing := [key for key in wanted if key not in found]:
+        computed = zip(missing, compute(missing), strict=True)
+        while batch := dict(islice(computed, save_every)):
+            _store(folder, batch)
+            found |= batch
+    return found
+
+
+def file_digests(paths: Iterable[Path], cache: Path) -> list[str | None]:
+    """The SHA-256 of each file, or None where it cannot be read. Unchanged files are not read."""
+    stamped = [(_stamp(path), path) for path in paths]
+    files = {stamp: path for stamp, path in stamped if stamp}
+
+    def digest_all(stamps: list[str]) -> Iterator[bytes]:
+        with ThreadPoolExecutor(4) as pool:
+            yield from pool.map(lambda stamp: _digest(files[stamp]), stamps)
+
+    digests = cached(cache / "digests", files, digest_all, save_every=4096)
+    return [(digests[stamp].decode() or None) if stamp else None for stamp, _ in stamped]
+
+
+def _stamp(path: Path) -> str | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    # The change time moves on every write, even when a copy keeps an older modification time.
+    times = f"{status.st_mtime_ns} {status.st_ctime_ns}"
+    return f"{status.st_ino} {status.st_size} {times} {path.name!a}"
+
+
+def _digest(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest().encode()
+    except PermissionError:
+        return b""
+
+
+def _store(folder: Path, entries: dict[str, bytes]) -> None:
+    table = pa.table({"key": list(entries), "value": list(entries.values())})
+    with atomic(folder / f"part-{uuid.uuid4().hex}.parquet") as scratch:
+        pq.write_table(table, scratch, write_page_checksum=True, write_statistics=False)
+
+
+def _stored(folder: Path) -> Iterator[tuple[str, bytes]]:
+    for part in sorted(folder.glob("part-*.parquet")):
+        try:
+            table = pq.ParquetFile(part, page_checksum_verification=True).read(use_threads=False)
+            entries = zip(table["key"].to_pylist(), table["value"].to_pylist(), strict=True)
+        except (pa.ArrowException, OSError, KeyError):
+            # Left where it is: the cache may be any folder, and the file may not be ours.
+            logger.info("Cache file %s cannot be read, and is passed over.", part)
+            continue
+        yield from entries

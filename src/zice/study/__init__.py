@@ -1,0 +1,1 @@
+"""Which models are fitted, on which split, and how they are scored."""

@@ -1,0 +1,102 @@
+"""Score a fit in each setting of the study."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import mannwhitneyu
+
+from zice.arrays import Ints
+from zice.dataset.tables import Dataset
+from zice.evaluation.generalised import harmonic_mean, novelty
+from zice.evaluation.metrics import judge
+from zice.evaluation.safe import Calibration, Guesses
+from zice.models.base import score_blocks
+from zice.study.runs import Fit
+from zice.taxonomy.ranks import LEVELS
+from zice.taxonomy.tree import GAP
+
+RELIABILITIES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+
+
+def predictions(
+    fit: Fit, dataset: Dataset, plates: pd.DataFrame, candidates: Ints | slice = slice(None)
+) -> pd.DataFrame:
+    """What `judge` says of each plate, with its `digest`."""
+    (truths,), lineages = dataset.lineages_of(plates), dataset.lineages[candidates]
+    blocks = score_blocks(fit.of(plates), fit.prototypes[candidates])
+    hits = pd.concat([judge(scores, truths[rows], lineages) for rows, scores in blocks])
+    return hits.assign(digest=plates["digest"].to_numpy())
+
+
+def seen_unseen(fit: Fit, dataset: Dataset) -> dict[str, float]:
+    """Per-class top-1 with all species as candidates, and how well novelty tells the two apart."""
+    plates = dataset.plates_of(fit.run)
+    seen = np.isin(dataset.classes.index, plates.query("split == 'train'")["label"])
+    metrics, novelties = {}, []
+    for name, group in (
+        ("seen", plates.query("held_out")),
+        ("unseen", plates.query("split == 'test'")),
+    ):
+        if group.empty:
+            return {}
+        hits = predictions(fit, dataset, group)["top1"]
+        metrics[name] = 100 * hits.groupby(group["label"].to_numpy()).mean().mean()
+        blocks = score_blocks(fit.of(group), fit.prototypes)
+        novelties.append(np.concatenate([novelty(scores, seen) for _, scores in blocks]))
+    pairs = len(novelties[0]) * len(novelties[1])
+    return metrics | {
+        "harmonic": float(harmonic_mean(metrics["seen"], metrics["unseen"])),
+        "novelty_auroc": 100 * mannwhitneyu(novelties[1], novelties[0]).statistic / pairs,
+    }
+
+
+def safe_answers(
+    fit: Fit, dataset: Dataset, plates: pd.DataFrame, reliability: float
+) -> dict[str, dict[str, float]]:
+    """Coverage and precision of each rank, calibrated on validation, by subset name."""
+
+    def guess(group: pd.DataFrame) -> tuple[Guesses, Ints]:
+        blocks = score_blocks(fit.of(group), fit.prototypes)
+        guesses = Guesses.join([Guesses.of(scores, dataset.lineages) for _, scores in blocks])
+        return guesses, dataset.lineages_of(group)[0]
+
+    calibration = Calibration.fit(
+        *guess(dataset.plates_of(fit.run).query("usable and split == 'validation'"))
+    )
+    guesses, truths = guess(plates)
+    # A finer answer names the coarser ranks too, so those come from its own lineage.
+    answers = {
+        name: safe_lineages(guesses, calibration.safe_levels(guesses, wanted), dataset.lineages)
+        for name, wanted in (
+            {"all": reliability} | {f"reliability:{r}": r for r in RELIABILITIES}
+        ).items()
+    }
+    return {name: _depth_metrics(given, truths) for name, given in answers.items()}
+
+
+def safe_lineages(guesses: Guesses, levels: Ints, candidates: Ints) -> Ints:
+    """(images, levels): the lineage of each safe answer, and gaps below it."""
+    given = np.full(guesses.taxa.shape, GAP)
+    for level in range(len(LEVELS)):
+        taxa, members = np.unique(candidates[:, level], return_index=True)
+        rows = levels == level
+        found = members[np.searchsorted(taxa, guesses.taxa[rows, level])]
+        given[rows, : level + 1] = candidates[found, : level + 1]
+    return given
+
+
+def _depth_metrics(given: Ints, truths: Ints) -> dict[str, float]:
+    metrics: dict[str, float] = {}
+    for level, rank in enumerate(LEVELS):
+        judged, right = truths[:, level] != GAP, given[:, level] == truths[:, level]
+        answered = judged & (given[:, level] != GAP)
+        final = answered & (given[:, level + 1 :] == GAP).all(axis=1)
+        shares = {
+            "coverage": answered[judged],
+            "precision": right[answered],
+            "final_share": final,
+            "final_precision": right[final],
+        }
+        metrics |= {
+            f"{rank}_{name}": 100 * hits.mean() for name, hits in shares.items() if hits.size
+        }
+    return metrics

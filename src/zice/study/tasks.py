@@ -1,0 +1,88 @@
+"""Assemble what a model may learn from in a run, and fit it."""
+
+import importlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from zice.arrays import Floats, Ints
+from zice.config.models import Method
+from zice.dataset.tables import Dataset, Run
+from zice.models.base import Evidence, Samples, Scorer, Task
+from zice.storage.artifacts import load_matrix
+
+
+@dataclass(frozen=True)
+class Features:
+    """The views of some images; an image's rows are together, the one for evaluation first."""
+
+    matrix: Floats
+    digests: pd.Index
+    starts: Ints
+    counts: Ints
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        matrix, rows = load_matrix(path)
+        starts = np.flatnonzero(~rows["digest"].duplicated())
+        return cls(matrix, pd.Index(rows["digest"])[starts], starts, np.diff([*starts, len(rows)]))
+
+    def of(self, images: pd.DataFrame) -> Floats:
+        return self.matrix[self.starts[self._positions(images)]].astype(np.float32)
+
+    def views_of(self, images: pd.DataFrame) -> tuple[Floats, Ints]:
+        positions = self._positions(images)
+        counts = self.counts[positions]
+        shift = np.repeat(self.starts[positions] - (np.cumsum(counts) - counts), counts)
+        return self.matrix[shift + np.arange(counts.sum())], counts
+
+    def _positions(self, images: pd.DataFrame) -> Ints:
+        positions = self.digests.get_indexer(images["digest"])
+        if (positions < 0).any():
+            raise ValueError("The features are of other images than the dataset's.")
+        return positions
+
+
+@dataclass(frozen=True)
+class Material:
+    """A dataset seen through one encoder."""
+
+    dataset: Dataset
+    features: Features
+    sources: dict[str, Floats | sparse.csr_array]
+    photographs: pd.DataFrame
+    photograph_features: Floats
+
+    def task(self, run: Run) -> Task:
+        plates = self.dataset.plates_of(run).query("usable")
+        train = plates[plates["split"] == "train"]
+        return self.task_of(train, plates[plates["split"] == "validation"], run.seed)
+
+    def task_of(self, train: pd.DataFrame, validation: pd.DataFrame, seed: int) -> Task:
+        named, coarse = train[train["label"] >= 0], train[train["label"] < 0]
+        of_coarse, of_photographs = self.dataset.lineages_of(coarse, self.photographs)
+        return Task(
+            Samples(
+                self.features.of(named),
+                named["label"].to_numpy(),
+                *self.features.views_of(named),
+            ),
+            Samples(self.features.of(validation), validation["label"].to_numpy()),
+            self.dataset.lineages,
+            self.sources,
+            seed,
+            coarse=Evidence(self.features.of(coarse), of_coarse),
+            photographs=Evidence(self.photograph_features, of_photographs),
+        )
+
+
+def fit_model(task: Task, settings: Method) -> Scorer:
+    if settings.shuffle_labels:
+        labels = np.random.default_rng(task.seed).permutation(task.train.labels)
+        task = replace(task, train=replace(task.train, labels=labels))
+    # By name, so that a job loads, and depends on, only the method that it runs.
+    return importlib.import_module(settings.module).fit(task, settings)

@@ -1,0 +1,1 @@
+"""VisEn's captioner and its training."""

@@ -1,0 +1,142 @@
+"""Train the captioner end to end. An interrupted run goes on from its last epoch."""
+
+import logging
+import math
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+
+from zice.arrays import Bools, Ints
+from zice.config.visen import Captioner
+from zice.errors import ZiceError
+from zice.images.precision import choose_device
+from zice.parallel import cores, thread_map
+from zice.storage.atomic import atomic
+from zice.visen.captioner.model import Network, plain_tensors
+
+logger = logging.getLogger(__name__)
+
+View = Callable[[int, np.random.Generator | None], torch.Tensor]
+"""The pixels of the image with some number; a generator asks for a random view."""
+
+WARM_UP = 0.1  # share of the steps; a random LSTM's first gradients would harm the CNN
+
+
+def train(
+    network: Network,
+    view: View,
+    captions: Bools,
+    settings: Captioner,
+    short: bool,
+    checkpoint: Path,
+) -> list[float]:
+    """Each epoch's mean loss. With `short`, the CNN computes in bfloat16."""
+    torch.set_num_threads(cores())
+    torch.set_flush_denormal(True)
+    device = choose_device()
+    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser = _optimiser(network, settings)
+    rates = [group["lr"] for group in optimiser.param_groups]
+    losses = _restore(checkpoint, network, optimiser) if checkpoint.exists() else []
+    if losses:
+        logger.info("Going on from epoch %d of %s.", len(losses), checkpoint)
+    if len(losses) == settings.epochs:
+        return losses
+
+    def compute(half: Callable[[torch.Tensor], torch.Tensor], batch: torch.Tensor) -> torch.Tensor:
+        with torch.autocast(device.type, torch.bfloat16, enabled=short):
+            return half(batch.to(device, memory_format=torch.channels_last)).float()
+
+    def front(rows: Ints, epoch: int) -> torch.Tensor:
+        def pixels(row: int) -> torch.Tensor:
+            random = np.random.default_rng([settings.seed, epoch, row])
+            return view(row, random if settings.augment else None)
+
+        return compute(network.front, torch.stack(list(thread_map(pixels, rows))))
+
+    count = math.ceil(len(captions) / settings.batch_size)
+    in_order = np.array_split(np.arange(len(captions)), count)
+    with _remembered(front, [] if settings.augment else in_order, checkpoint.parent) as activations:
+        for epoch in range(len(losses), settings.epochs):
+            order = np.random.default_rng([settings.seed, epoch]).permutation(len(captions))
+            total = 0.0
+            for step, rows in enumerate(np.array_split(order, count), epoch * count):
+                for group, rate in zip(optimiser.param_groups, rates, strict=True):
+                    group["lr"] = rate * _schedule((step + 0.5) / (settings.epochs * count))
+                encodings = compute(network.back, activations(rows, epoch))
+                loss = network.decoder(encodings, captions[rows])
+                loss.backward()
+                optimiser.step()
+                optimiser.zero_grad()
+                total += loss.item()
+            if not math.isfinite(total):
+                raise ZiceError("The captioner diverged. Lower its learning rates.")
+            losses.append(total / count)
+            logger.info("Epoch %d: loss %.4f", epoch + 1, losses[-1])
+            _store(checkpoint, network, optimiser if epoch + 1 < settings.epochs else None, losses)
+    return losses
+
+
+def _schedule(progress: float) -> float:
+    return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+
+
+def _optimiser(network: Network, settings: Captioner) -> torch.optim.Adam:
+    fresh = dict.fromkeys([*network.linear.parameters(), *network.decoder.parameters()])
+    trunk = [part for part in network.parameters() if part.requires_grad and part not in fresh]
+    groups: list[dict[str, Any]] = [
+        {"params": list(fresh)},
+        {"params": trunk, "lr": settings.trunk_learning_rate},
+    ]
+    return torch.optim.Adam(groups, settings.learning_rate, fused=True)
+
+
+@contextmanager
+def _remembered(
+    front: Callable[[Ints, int], torch.Tensor], batches: Sequence[Ints], folder: Path
+) -> Iterator[Callable[[Ints, int], torch.Tensor]]:
+    """`front`, computed once for all `batches`, if any, and kept on disk as it can be large."""
+    if not batches:
+        yield front
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=folder) as file:
+        for rows in batches:
+            batch = front(rows, 0).half().cpu().contiguous().numpy()
+            file.write(batch.tobytes())
+        file.flush()
+        stored = np.memmap(file, np.float16, "r").reshape(-1, *batch.shape[1:])
+        yield lambda rows, _: torch.from_numpy(stored[rows]).float()
+
+
+def _store(
+    path: Path, network: Network, optimiser: torch.optim.Adam | None, losses: list[float]
+) -> None:
+    tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
+    for number, state in optimiser.state_dict()["state"].items() if optimiser else ():
+        tensors |= {f"{number}/{name}": tensor for name, tensor in state.items()}
+    tensors["history/losses"] = torch.tensor(losses, dtype=torch.float64)
+    with atomic(path) as scratch:
+        save_file(plain_tensors(tensors), scratch)
+
+
+def _restore(path: Path, network: Network, optimiser: torch.optim.Adam) -> list[float]:
+    parts: dict[str, dict[str, torch.Tensor]] = {}
+    for key, tensor in load_file(path).items():
+        owner, name = key.split("/")
+        parts.setdefault(owner, {})[name] = tensor
+    network.load_state_dict(parts.pop("network"))
+    losses = parts.pop("history")["losses"].tolist()
+    state = {int(number): tensors for number, tensors in parts.items()}
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
+    # Fused Adam pairs a weight with its averages by their place in memory.
+    for weight, averages in optimiser.state.items():
+        for name in ("exp_avg", "exp_avg_sq"):
+            averages[name] = torch.empty_like(weight).copy_(averages[name])
+    return losses

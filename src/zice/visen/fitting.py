@@ -1,0 +1,110 @@
+"""One method on one split of a benchmark: tune on validation classes, refit, and test once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+
+from zice.arrays import Bools, Floats
+from zice.config.classical import Cdl, Spaces
+from zice.config.models import Method, Prototypical
+from zice.evaluation.generalised import harmonic_bias
+from zice.models.base import Samples, Scorer, Task
+from zice.models.classical import cdl
+from zice.models.classical.problem import Choice, Problem
+from zice.study.tasks import fit_model
+from zice.visen.protocol import generalised_top1, zero_shot_top1
+from zice.visen.splits import LEARNS_FROM
+
+Results = dict[str, dict[str, float]]  # setting, metric
+
+
+@dataclass(frozen=True)
+class View:
+    """A split through one set of features."""
+
+    images: pd.DataFrame  # `label` and `role` of each row of `features`
+    features: Floats
+    sources: dict[str, Floats]
+
+    @property
+    def class_count(self) -> int:
+        return len(next(iter(self.sources.values())))
+
+    def samples(self, *roles: str) -> Samples:
+        rows = self.images["role"].isin(roles).to_numpy()
+        return Samples(self.features[rows].astype("f4"), self.images["label"].to_numpy()[rows])
+
+    def has_images(self, *roles: str) -> Bools:
+        """(classes,)"""
+        labels = self.images["label"][self.images["role"].isin(roles)]
+        return np.isin(np.arange(self.class_count), labels)
+
+    def task(self, part: str, seed: int) -> Task:
+        train, validation = self.samples(*LEARNS_FROM[part]), self.samples("validation")
+        return Task(
+            train, validation, np.arange(self.class_count)[:, None], dict(self.sources), seed
+        )
+
+
+def tune_and_test(
+    tuning: View, final: View, settings: Method, seed: int
+) -> tuple[Results, dict[str, Any]]:
+    """The results, and the tuned model's details.
+
+    The two views differ where the features are themselves trained: those for `tuning` have not
+    learnt the validation classes.
+    """
+    tuned = fit_model(tuning.task("tuning", seed), settings)
+    model = fit_model(final.task("final", seed), pinned(settings, tuned.details))
+    results = {
+        "validation": {"top1": _top1(tuned, tuning.samples("validation"))},
+        "zsl": {"top1": _top1(model, final.samples("test_unseen"))},
+    }
+    if final.has_images("test_seen").any():
+        test, seen = final.samples("test_seen", "test_unseen"), ~final.has_images("test_unseen")
+        scores = model.score(test.features)
+        for setting, bias in (("seen_unseen", 0), ("calibrated", _seen_bias(tuned, tuning))):
+            results[setting] = generalised_top1(scores, test.labels, seen, bias)
+    return results, tuned.details
+
+
+def pinned(settings: Method, details: dict[str, Any]) -> Method:
+    """The settings with nothing left to choose."""
+    if isinstance(settings, Prototypical):
+        training = settings.training.model_copy(update={"max_epochs": details["epochs"]})
+        return settings.model_copy(update={"training": training})
+    return settings.model_copy(update={name: [value] for name, value in details["chosen"].items()})
+
+
+def over_iterations(final: View, settings: Cdl, chosen: Choice, count: int) -> Results:
+    """The paper's Table 4: the mean and spread of CDL's test top-1 as it goes on iterating."""
+    problem = cdl.compact(Problem.of(final.task("final", 0), chosen["centre"]), settings.most_atoms)
+    test, everything = final.samples("test_unseen"), np.arange(final.class_count)
+    images = problem.scale(test.features)
+
+    def accuracies() -> Iterator[dict[str, float]]:
+        models = cdl.iterates(problem, cdl.weights_of(chosen), settings.most_atoms, everything)
+        for model in islice(models, count):
+            scores = model.scores(images, chosen["code_penalty"])
+            yield {
+                s: zero_shot_top1(cdl.combined(scores, s), test.labels) for s in get_args(Spaces)
+            }
+
+    table = pd.DataFrame(accuracies())
+    return {"iterations_mean": table.mean().to_dict(), "iterations_sd": table.std().to_dict()}
+
+
+def _top1(model: Scorer, samples: Samples) -> float:
+    return zero_shot_top1(model.score(samples.features), samples.labels)
+
+
+def _seen_bias(tuned: Scorer, tuning: View) -> float:
+    cases = tuning.samples("validation_seen", "validation")
+    candidates = np.flatnonzero(tuning.has_images("train", "validation"))
+    scores = tuned.score(cases.features, candidates)
+    seen = tuning.has_images("train")[candidates]
+    return harmonic_bias(scores, np.searchsorted(candidates, cases.labels), seen)

@@ -1,0 +1,114 @@
+"""What a benchmark's report says besides the paper's tables."""
+
+import json
+
+import pandas as pd
+
+from zice.config.visen import Benchmark
+from zice.report.html.page import Block, Section
+from zice.report.html.table import Table
+
+ROLES = {
+    "train": "Training",
+    "validation_seen": "Seen, for validation",
+    "validation": "Unseen, for validation",
+    "test_seen": "Seen, for the test",
+    "test_unseen": "Unseen, for the test",
+}
+EXAMPLES = 3
+
+
+def partial_notice(images: pd.DataFrame) -> str:
+    used = images[images["used"]]
+    if len(used) == len(images):
+        return ""
+    return (
+        f"This is a partial copy: {len(used):,} of {len(images):,} images, of "
+        f"{used['class'].nunique()} of {images['class'].nunique()} classes. Fewer candidates make "
+        "the task easier, so these figures cannot be compared with the quoted ones."
+    )
+
+
+def summary_section(metrics: pd.DataFrame, main_split: str, captioned: list[str]) -> Section:
+    best = metrics.query("model == 'best' and subset != 'all' and metric == 'top1'")
+    points = []
+    for (split, method, features), rows in best.groupby(["subset", "method", "features"]):
+        top1 = rows.set_index("setting")["value"]
+        points.append(
+            f"On the {split} split, validation classes chose {method} on {features} features "
+            f"({top1['validation']:.1f}%). On the unseen test classes it gives {top1['zsl']:.1f}%."
+        )
+    blocks: list[Block] = ["Accuracy is top-1 in %, averaged over classes.", points]
+    for setting, classes in (("zsl", "unseen test"), ("validation", "validation")):
+        rows = metrics.query("setting == @setting and subset == 'all' and model != 'best'")
+        values = rows.pivot_table("value", "features", "method", sort=False).rename_axis("Features")
+        values["Mean"] = values.mean(axis=1)
+        caption = f"Each method on each kind of features: {classes} classes, {main_split} split."
+        blocks.append(Table(f"{setting}_top1", caption, values, bold=values == values.max()))
+    if captioned:
+        blocks.append(
+            f"VisEn features ({', '.join(captioned)}) are tuned with a captioner that never saw "
+            "the validation classes, and tested with one that learnt all seen classes."
+        )
+    return Section("Results", blocks)
+
+
+def data_section(images: pd.DataFrame, roles: pd.DataFrame) -> Section:
+    groups = roles.merge(images).groupby(["split", "role"], sort=False)["class"]
+    counts = groups.size().map("{:,}".format) + " of " + groups.nunique().astype("str") + " classes"
+    values = counts.unstack().reindex(columns=list(ROLES)).rename(columns=ROLES)
+    caption = "Images in each role. The final fit learns from the first three columns."
+    return Section("Data", [Table("splits", caption, values.rename_axis("Split"))])
+
+
+def generalised_blocks(metrics: pd.DataFrame) -> list[Block]:
+    names = {"seen_unseen": "", "calibrated": ", calibrated"}
+    rows = metrics[metrics["setting"].isin(names) & (metrics["subset"] == "proposed")]
+    if rows.empty:
+        return ["Only the proposed split keeps back images of seen classes, and there are none."]
+    columns = rows["metric"].str.title() + rows["setting"].map(names)
+    values = rows.assign(column=columns).pivot_table("value", "model", "column", sort=False)
+    caption = (
+        "Top-1 on the proposed split with all classes as candidates. Calibration takes a constant, "
+        "chosen on validation, off the scores of seen classes."
+    )
+    values = values.sort_values("Harmonic, calibrated", ascending=False).rename_axis("Model")
+    return [Table("generalised", caption, values)]
+
+
+def caption_blocks(spoken: pd.DataFrame, settings: Benchmark) -> list[Block]:
+    supervision = settings.supervision
+    truth = (
+        "an annotator marked it in that image"
+        if supervision.level == "image"
+        else f"its class's value is not from 0 to {supervision.threshold:g}"
+    )
+    unseen = spoken.query("role == 'test_unseen'")
+    shown = unseen.iloc[:: -(-len(unseen) // EXAMPLES)]
+    return [
+        f"An attribute counts as present in an image if {truth}. Captions of unseen classes:",
+        [
+            f"{row.file} ({row.captioner:.0f}% right): {readable(row.caption)}"
+            for row in shown.itertuples()
+        ],
+    ]
+
+
+def readable(caption: str) -> str:
+    """`has_eye_color::red; has_eye_color::buff` as `eye color red, buff`."""
+    parts: dict[str, list[str]] = {}
+    for word in filter(None, caption.split("; ")):
+        part, _, value = word.removeprefix("has_").replace("_", " ").rpartition("::")
+        parts.setdefault(part, []).append(value)
+    phrases = (f"{part} {', '.join(values)}".strip() for part, values in parts.items())
+    return "; ".join(phrases) or "nothing"
+
+
+def choices_table(metrics: pd.DataFrame) -> Table:
+    rows = metrics.query("setting == 'validation' and subset == 'all' and model != 'best'")
+    chosen = [
+        ", ".join(f"{name} {value}" for name, value in json.loads(text).items())
+        for text in rows["chosen"]
+    ]
+    values = pd.DataFrame({"Chosen": chosen}, pd.Index(rows["model"], name="Model"))
+    return Table("choices", "What validation classes chose, in the first split.", values)

@@ -1,0 +1,82 @@
+"""Corrections and decisions, as people type them and spreadsheets save them."""
+
+import pandas as pd
+import pytest
+
+from zice.config.data import Collection
+from zice.demo.collection import demo_lineages, write_backbone
+from zice.errors import ZiceError
+from zice.sources.catalogue import read_decided
+from zice.stages.dataset import catalogue, match
+from zice.taxonomy.backbone import open_dump
+
+
+def corrected(folder, rows):
+    (folder / "plates").mkdir()
+    (folder / "plates/a.jpg").touch()
+    (folder / "t.csv").write_text("file,name\nplates/a.jpg,Corvus corax\n")
+    (folder / "c.csv").write_text(f"file,name,correction\n{rows}\n")
+    write_backbone(folder / "b.zip", demo_lineages())
+    listed, matched = folder / "c.parquet", folder / "m.parquet"
+    catalogue.run("illustrations", Collection(path=folder / "t.csv"), listed)
+    match.run(listed, open_dump(folder / "b.zip", folder).path, folder / "c.csv", matched)
+    return pd.read_parquet(matched)["species"].item()
+
+
+@pytest.mark.parametrize("file", ["plates\\a.jpg", "./plates/a.jpg", "{}/plates/a.jpg"])
+def test_a_correction_finds_its_file(tmp_path, caplog, file):
+    assert corrected(tmp_path, f"{file.format(tmp_path)},,Pica pica") == "Pica pica"
+    assert not caplog.text
+
+
+def test_a_correction_that_applies_to_nothing_is_reported(tmp_path, caplog):
+    rows = "plates/b.jpg,,Pica pica\n,Alca torda,exclude\n,Corvus corax,Pica pica"
+    assert corrected(tmp_path, rows) == "Pica pica"
+    assert "`Alca torda`, `plates/b.jpg`." in caplog.text and "Corvus" not in caplog.text
+
+
+def decided(folder, dates, version="1"):
+    rows = "".join(f"a.jpg;Pica pica;{date};{version}\n" for date in dates)
+    (folder / "d.csv").write_text(f"file;name;date;format\n{rows}")
+    return read_decided(folder / "d.csv", "file")["date"].tolist()
+
+
+def test_dates_come_back_in_iso_form(tmp_path):
+    dates = ["2027-03-01", "01.03.2027", "1.3.27", "46447", "46447.0", "2027-03-01 00:00:00"]
+    dates += ["2027/3/1", "1-Mar-27", "March 1, 2027"]
+    assert decided(tmp_path, dates) == ["2027-03-01"] * len(dates)
+
+
+def test_one_clear_date_settles_the_column(tmp_path):
+    assert decided(tmp_path, ["01/03/2027", "13/03/2027"]) == ["2027-03-01", "2027-03-13"]
+    assert decided(tmp_path, ["3/1/27", "3/13/27"]) == ["2027-03-01", "2027-03-13"]
+
+
+@pytest.mark.parametrize(
+    ("dates", "version", "cause"),
+    [
+        (["01/03/2027"], "1", "could be 2027-01-03 or 2027-03-01"),
+        (["13/03/2027", "03/13/2027", "01/03/2027"], "1", "could be"),
+        (["2027-02-30"], "1", "cannot be read"),
+        ([""], "2.0", "newer release"),
+        ([""], "one", "`format` is `one`"),
+    ],
+)
+def test_unclear_decisions_name_the_cause(tmp_path, dates, version, cause):
+    with pytest.raises(ZiceError, match=cause):
+        decided(tmp_path, dates, version)
+
+
+@pytest.mark.parametrize("version", ["1.0", "1,00"])
+def test_the_format_is_a_number(tmp_path, version):
+    assert decided(tmp_path, ["2027-03-01"], version) == ["2027-03-01"]
+
+
+def test_a_later_decision_replaces_one_from_another_folder(tmp_path):
+    (tmp_path / "later").mkdir()
+    (tmp_path / "a.jpg").touch()
+    tables = [tmp_path / "d.csv", tmp_path / "later/d.csv"]
+    tables[0].write_text("file,name\na.jpg,Pica pica\n")
+    tables[1].write_text("file,name\n../a.jpg,Alca torda\n")
+    catalogue.run("illustrations", Collection(), tmp_path / "c.parquet", decisions=tables)
+    assert pd.read_parquet(tmp_path / "c.parquet")["name"].tolist() == ["Alca torda"]

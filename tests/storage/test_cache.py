@@ -1,0 +1,61 @@
+import os
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+
+from zice.storage.cache import cached, file_digests
+
+KEYS = [str(number) for number in range(50)]
+VALUES = {key: key.encode() * 100 for key in KEYS}
+
+
+def fetch(folder, asked=None):
+    def compute(keys):
+        (asked if asked is not None else []).extend(keys)
+        return map(VALUES.get, keys)
+
+    return cached(folder, KEYS, compute, save_every=10)
+
+
+def test_finished_work_survives_a_failure(tmp_path):
+    def fail_late(keys):
+        yield from map(VALUES.get, keys[:35])
+        raise OSError("No space left on device")
+
+    with pytest.raises(OSError, match="No space"):
+        cached(tmp_path, KEYS, fail_late, save_every=10)
+    asked = []
+    assert fetch(tmp_path, asked) == VALUES and asked == KEYS[30:]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-20],
+        lambda data: b"",
+        lambda data: data[:150] + bytes([data[150] ^ 1]) + data[151:],
+    ],
+)
+def test_a_damaged_entry_is_computed_again(tmp_path, damage):
+    fetch(tmp_path)
+    part = next(tmp_path.iterdir())
+    part.write_bytes(damage(part.read_bytes()))
+    asked = []
+    assert fetch(tmp_path, asked) == VALUES and len(asked) == 10
+
+
+def test_jobs_share_one_cache(tmp_path):
+    with ProcessPoolExecutor(3) as pool:
+        assert list(pool.map(fetch, [tmp_path] * 6)) == [VALUES] * 6
+    asked = []
+    assert fetch(tmp_path, asked) == VALUES and not asked
+
+
+def test_digests_follow_content_not_dates(tmp_path):
+    (file := tmp_path / "a").write_bytes(b"abc")
+    digest, missing = file_digests([file, tmp_path / "b"], tmp_path)
+    assert digest.startswith("ba7816bf8f01cfea") and missing is None
+    status = file.stat()
+    file.write_bytes(b"abd")
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert file_digests([file], tmp_path) != [digest]
