@@ -14,7 +14,7 @@ include: "workflow/rules/weights.smk"
 include: "workflow/rules/visen/captioner.smk"
 
 
-if CONFIG.is_benchmark:
+if CONFIG.is_attribute_set:
 
     # An attribute benchmark: CUB or AWA2.
     include: "workflow/rules/visen/helpers.smk"
@@ -44,4 +44,4 @@ else:
 rule all:
     default_target: True
     input:
-        benchmark_targets() if CONFIG.is_benchmark else collection_targets(),
+        attribute_set_targets() if CONFIG.is_attribute_set else collection_targets(),

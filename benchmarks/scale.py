@@ -18,7 +18,7 @@ from zice.config.study import Plan
 from zice.labelling.fitting import fit_final_model
 from zice.sources.catalogue import as_catalogue
 from zice.storage.artifacts import save_matrix, save_table
-from zice.study.material import MaterialFiles
+from zice.study.inputs import ModelInputFiles
 
 WIDTHS = {"inception": (2048, 10), "dinov2": (768, 1)}  # and views
 
@@ -38,7 +38,9 @@ def stage(name: str, arguments: dict[str, Any]) -> Callable[[], object]:
 def final_model(files: dict[str, Any]) -> Callable[[], object]:
     return lambda: len(
         fit_final_model(
-            MaterialFiles(**files).load(), load_config().models["best"], np.eye(64, 768, dtype="f4")
+            ModelInputFiles(**files).load(),
+            load_config().models["best"],
+            np.eye(64, 768, dtype="f4"),
         ).taxa
     )
 

@@ -84,7 +84,7 @@ def test_a_wrong_config_names_the_cause(layer, cause):
 
 def test_a_collection_never_borrows_from_the_demo():
     own = load_config({"illustrations": {"path": str(ROOT)}, "taxonomy": {"backbone": str(ROOT)}})
-    assert own.sources_off == ["text", "photographs"] and own.results.name != "demo"
+    assert own.embeddings_off == ["text", "photographs"] and own.results.name != "demo"
     assert "paper" in own.active_models and "hierarchy_text" not in own.active_models
     assert own.models["paper"].training.seeds == 5
 

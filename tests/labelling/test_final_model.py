@@ -10,7 +10,7 @@ from zice.dataset.tables import Dataset
 from zice.labelling.fitting import fit_final_model
 from zice.labelling.mislabels import likely_mislabelled
 from zice.models.tree import model as tree
-from zice.study.tasks import Features, Material
+from zice.study.tasks import Features, ModelInputs
 from zice.taxonomy.ranks import LEVELS
 
 SPECIES, WIDTH = 64, 24
@@ -24,7 +24,7 @@ DECOYS = unit_rows(np.random.default_rng(0).normal(size=(4, WIDTH)))
 LABELS = np.repeat(np.arange(SPECIES), np.tile([4, 1], SPECIES // 2))
 
 
-def material(drawn=LABELS, coarse=(), reviewed=(), noise=1.5):
+def model_inputs(drawn=LABELS, coarse=(), reviewed=(), noise=1.5):
     """Plates captioned as `LABELS` that show the species `drawn`, from five books in turn."""
     rows = np.arange(len(LABELS))
     plates = CLASSES.iloc[LABELS].reset_index(drop=True)
@@ -32,7 +32,7 @@ def material(drawn=LABELS, coarse=(), reviewed=(), noise=1.5):
     plates = plates.assign(source=(rows % 5).astype(str), reviewed=np.isin(rows, reviewed))
     plates.loc[list(coarse), ["species", "label"]] = None, -1
     features = MEANS[drawn] + np.random.default_rng(7).normal(0, noise, (len(rows), WIDTH))
-    return Material(
+    return ModelInputs(
         Dataset(CLASSES, plates, pd.DataFrame()),
         Features(features.astype("f4"), pd.Index(rows), rows, np.ones_like(rows)),
         {},
@@ -44,7 +44,7 @@ def material(drawn=LABELS, coarse=(), reviewed=(), noise=1.5):
 def test_the_saved_model_keeps_the_offset_of_seen_species(monkeypatch):
     def fitted(offset):
         monkeypatch.setattr(tree, "harmonic_bias", lambda *_: offset)
-        return fit_final_model(material(), Tree(), DECOYS)
+        return fit_final_model(model_inputs(), Tree(), DECOYS)
 
     plain, lowered = fitted(0.0), fitted(2.0)
     expected = np.zeros_like(plain.prototypes)
@@ -53,7 +53,7 @@ def test_the_saved_model_keeps_the_offset_of_seen_species(monkeypatch):
 
 
 def test_the_saved_model_scores_by_one_cosine_if_best_does():
-    prototypes = fit_final_model(material(), Tree(stacking=False), DECOYS).prototypes
+    prototypes = fit_final_model(model_inputs(), Tree(stacking=False), DECOYS).prototypes
     assert np.ptp(np.linalg.norm(prototypes[:SPECIES], axis=1)) < 1e-3
     assert not prototypes[:, -1].any()
 
@@ -69,7 +69,7 @@ def test_nothing_of_a_book_reaches_the_model_that_is_calibrated_on_it(monkeypatc
             "zice.labelling.fitting.Calibration.fit", lambda guesses, _: found.append(guesses)
         )
         options = {} if kind == "captioned" else {kind: changed}
-        fit_final_model(material(drawn, **options), Tree(), DECOYS)
+        fit_final_model(model_inputs(drawn, **options), Tree(), DECOYS)
         return found[0].signs
 
     other = LABELS.copy()
@@ -80,10 +80,10 @@ def test_nothing_of_a_book_reaches_the_model_that_is_calibrated_on_it(monkeypatc
 
 
 def test_a_planted_wrong_caption_is_found():
-    assert likely_mislabelled(material(noise=0.7), Tree()).empty
+    assert likely_mislabelled(model_inputs(noise=0.7), Tree()).empty
     drawn = LABELS.copy()
     drawn[1] = 60  # captioned as species 0, of the other phylum
-    suspects = likely_mislabelled(material(drawn, noise=0.7), Tree())
+    suspects = likely_mislabelled(model_inputs(drawn, noise=0.7), Tree())
     columns = ["file", "rank", "labelled_taxon", "suggested_taxon", "suggested_species"]
     assert suspects[columns].to_numpy().tolist() == [
         [1, "phylum", "phylum 0", "phylum 1", "species 60"]

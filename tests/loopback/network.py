@@ -3,12 +3,12 @@
 from pathlib import Path
 from types import SimpleNamespace
 
-from zice.config.live import Http, Network
+from zice.config.live import Http, NetworkSettings
 
 
 def quick_network(folder: Path, refresh=None, **http):
     """No pause between attempts, and all files in `folder`."""
-    return Network(
+    return NetworkSettings(
         cache=folder / "cache",
         contact="curator@example.org",
         http=Http(**{"backoff": 0, "attempts": 3} | http),

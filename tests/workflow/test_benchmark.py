@@ -11,7 +11,7 @@ import pytest
 from loopback.server import Server
 from workflows import ROOT, planned_jobs, snakemake, write_config
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.config.loading import load_config, read_layer
 from zice.errors import ZiceError
 from zice.stages.visen import benchmark_metrics
@@ -103,7 +103,7 @@ def test_awa2_runs_on_downloaded_ready_features(tmp_path, server):
 
 
 def test_a_tar_archive_unpacks_only_into_its_folder(tmp_path, server):
-    (served, address), network = server, Network(cache=tmp_path / "cache")
+    (served, address), network = server, NetworkSettings(cache=tmp_path / "cache")
     shutil.make_archive(served / "cub", "gztar", files.write_cub(tmp_path / "cub"))
     unpack(f"{address}/cub.tar.gz", "", tmp_path / "out", network)
     assert len(list(tmp_path.glob("out/CUB_200_2011/images/*/*.jpg"))) == 90

@@ -14,7 +14,7 @@ from loopback.server import Block, Server
 from loopback.services import World
 from workflows import ROOT, planned_jobs, small_config, snakemake, snakemake_command, write_config
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.config.loading import load_config
 from zice.demo.collection import demo_lineages
 from zice.errors import ZiceError
@@ -166,7 +166,7 @@ def test_zice_yaml_asks_for_a_contact():
 
 def test_plates_online_needs_nothing_on_disk():
     config = load_config(yaml.safe_load((ZICE.parent / "plates-online.yaml").read_text()))
-    assert config.sources_off == ["text"]
+    assert config.embeddings_off == ["text"]
     assert pd.read_csv(config.illustrations.path)["url"].str.startswith("https://").all()
 
 
@@ -182,6 +182,6 @@ def test_plates_online_is_paced_and_waits_a_block_out(world, tmp_path, monkeypat
         server.block = Block(4, 1800, announced, clock=clock)
         local = urls[:12].str.replace(f"https://{host.name}", server.url)
         pd.DataFrame({"path": None, "url": local}, dtype="str").to_parquet(catalogue)
-        download.run(catalogue, files, Network(cache=tmp_path, http=http))
+        download.run(catalogue, files, NetworkSettings(cache=tmp_path, http=http))
     assert pd.read_parquet(files)["path"].count() == 12
     assert clock.now >= 1800 and server.served_twice() == []

@@ -14,7 +14,7 @@ from workflows import HOSTILE, ROOT, change_config, snakemake, write_collection
 from zice.dataset.tables import Dataset, Run
 from zice.evaluation.generalised import novelty
 from zice.report.html.table import Table
-from zice.study.material import MaterialFiles
+from zice.study.inputs import ModelInputFiles
 from zice.study.runs import load_fits
 
 TABLES = ("illustrations", "classes", "splits")
@@ -78,10 +78,10 @@ def test_novelty_auroc_agrees_with_scikit_learn(results):
 @pytest.mark.parametrize("run", [Run(0), Run(0, hold_out=True), Run(0, without_source="grey_book")])
 def test_no_scored_plate_reaches_a_task(results, run):
     files = {name: results / f"dataset/{name}.parquet" for name in TABLES}
-    material = MaterialFiles(
+    inputs = ModelInputFiles(
         features=results / "dataset/features/inception/illustrations.npy", sources=[], **files
     ).load()
-    task, plates = material.task(run), material.dataset.plates_of(run)
+    task, plates = inputs.task(run), inputs.dataset.plates_of(run)
     scored = plates[
         (plates["split"] == "test") | plates["held_out"] | (plates["source"] == run.without_source)
     ]
@@ -89,7 +89,7 @@ def test_no_scored_plate_reaches_a_task(results, run):
         [task.train.features, task.train.views, task.coarse.features, task.validation.features]
     )
     assert not {row.tobytes() for row in given} & {
-        row.tobytes() for row in material.features.of(scored)
+        row.tobytes() for row in inputs.features.of(scored)
     }
     assert not set(task.train.labels) & set(plates.query("split != 'train'")["label"])
 

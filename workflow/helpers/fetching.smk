@@ -1,6 +1,6 @@
 # How a rule calls a stage that downloads, and where an encoder's weights come from.
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.net.failures import read_ledger
 
 # Read once: what a job writes there must put its rule out of date in the next run, not this one.
@@ -21,7 +21,7 @@ def fetching(name, source, arguments=None, watch=None):
 
     def files(wildcards, input, output):
         failures = OUT / "failures" / f"{job(wildcards)}.json"
-        network = Network(
+        network = NetworkSettings(
             cache=CACHE,
             contact=CONFIG.contact,
             http=CONFIG.http,

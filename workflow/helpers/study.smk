@@ -15,7 +15,7 @@ def embedding_file(source, encoder):
     return str(DATASET / "embeddings" / names.get(source, f"{source}-{encoder}.npy"))
 
 
-def material(model):
+def model_inputs(model):
     """The files that a model learns from."""
     settings = CONFIG.models[model]
     files = TABLES | {
@@ -29,7 +29,7 @@ def material(model):
 
 
 def training_inputs(wildcards):
-    settings, files = CONFIG.models[wildcards.model], material(wildcards.model)
+    settings, files = CONFIG.models[wildcards.model], model_inputs(wildcards.model)
     if CONFIG.plan(wildcards.model).in_depth and CONFIG.verification.path:
         files["verification_features"] = FEATURES.format(
             encoder=settings.encoder, kind="verification"
@@ -42,7 +42,7 @@ def training_inputs(wildcards):
 def dataset_files():
     """The tables, the text embedding, and all that the configured models learn from."""
     files = {*rules.split.output, rules.text.output.embedding}
-    for inputs in map(material, CONFIG.active_models):
+    for inputs in map(model_inputs, CONFIG.active_models):
         files |= {*inputs.pop("sources"), *inputs.values()}
     return sorted(map(str, files))
 

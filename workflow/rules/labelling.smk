@@ -12,7 +12,7 @@ LABELS, REVIEW = f"{OUT}/labels/labels.csv", f"{OUT}/labels/review"
 rule model:
     """Refit `best` on all labelled plates, and save it for labelling."""
     input:
-        **material("best"),
+        **model_inputs("best"),
         weights=f"{OUT}/encoders/{BEST.encoder}",
         backbone=rules.backbone.output.backbone,
         images=expand(rules.crop.output.images, kind=KINDS[:2]),
@@ -46,7 +46,7 @@ rule model:
 rule mislabels:
     """List the plates whose caption is probably wrong."""
     input:
-        **material("best"),
+        **model_inputs("best"),
     output:
         mislabelled=f"{OUT}/mislabelled.csv",
     log:

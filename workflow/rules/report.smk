@@ -4,7 +4,7 @@
 TSNE = dict(perplexity=CONFIG.study.tsne_perplexity, iterations=CONFIG.study.tsne_iterations)
 
 
-PAPER_FEATURES = material("paper")["features"]
+PAPER_FEATURES = model_inputs("paper")["features"]
 
 
 rule families:

@@ -4,7 +4,7 @@
 rule tune:
     """Tune the learning rate and weight decay of `paper` on validation."""
     input:
-        **material("paper"),
+        **model_inputs("paper"),
     output:
         tuning=f"{OUT}/tuning.parquet",
     log:

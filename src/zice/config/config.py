@@ -10,16 +10,16 @@ from zice.config.base import Slug
 from zice.config.classical import CLASSICAL_MODELS, AnyMethod
 from zice.config.data import Collection, Illustrations, Split, Taxonomy, Text, Verification
 from zice.config.encoders import DEFAULT_ENCODERS, Encoder
-from zice.config.live import LiveSources
+from zice.config.live import Services
 from zice.config.models import DEFAULT_MODELS, Training, Tree
 from zice.config.study import Demo, Labelling, Plan, Study
-from zice.config.visen import CAPTIONER, RES101, Benchmarks
+from zice.config.visen import CAPTIONER, RES101, VisenSettings
 
 REQUIRED_MODELS = ("paper", "best", "majority")
 MODELS: dict[str, AnyMethod] = {**DEFAULT_MODELS, **CLASSICAL_MODELS}
 
 
-class Config(LiveSources, Benchmarks):
+class Config(Services, VisenSettings):
     name: Slug | None = None
     """Results go to results/NAME. Null is "collection", "demo", or the benchmark's dataset."""
     note: str = ""
@@ -105,7 +105,7 @@ class Config(LiveSources, Benchmarks):
                 raise ValueError(f"models: the study needs the model `{name}`")
         if not isinstance(self.models["best"], Tree):
             raise ValueError("models.best.method: the model to label with must be a `tree`")
-        needs_taxonomy = not (self.is_demo or self.is_benchmark)
+        needs_taxonomy = not (self.is_demo or self.is_attribute_set)
         if needs_taxonomy and not (self.taxonomy.backbone or self.supplies_taxonomy):
             raise ValueError("taxonomy.backbone: give GBIF's backbone.zip, or set `gbif.use`")
         if self.text.vectors and self.text.folder:
@@ -116,7 +116,7 @@ class Config(LiveSources, Benchmarks):
 
     @property
     def is_demo(self) -> bool:
-        return not (self.illustrations.path or self.lists_illustrations or self.is_benchmark)
+        return not (self.illustrations.path or self.lists_illustrations or self.is_attribute_set)
 
     @property
     def results(self) -> Path:
@@ -128,7 +128,7 @@ class Config(LiveSources, Benchmarks):
         return self.cache.expanduser() if self.cache else user_cache_path("zice")
 
     @property
-    def sources_off(self) -> list[str]:
+    def embeddings_off(self) -> list[str]:
         on = {
             "text": self.text.vectors or self.text.folder or self.supplies_text,
             "photographs": self.photographs.path or self.supplies_photographs,
@@ -139,7 +139,7 @@ class Config(LiveSources, Benchmarks):
     def active_models(self) -> list[str]:
         """Without one of its sources a model of the grid would only repeat another, so it goes."""
         kept = {*REQUIRED_MODELS, *self.study.in_depth, *self.study.each_source}
-        off = set(self.sources_off)
+        off = set(self.embeddings_off)
         return [name for name, m in self.models.items() if name in kept or not off & set(m.sources)]
 
     def shareable(self) -> dict[str, Any]:

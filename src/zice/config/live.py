@@ -137,7 +137,7 @@ class Bhl(Settings):
         return self
 
 
-class Network(Settings):
+class NetworkSettings(Settings):
     """All that one job needs to reach the outside."""
 
     cache: Path
@@ -147,7 +147,7 @@ class Network(Settings):
     failures: Path | None = None  # where the job lists what it could not fetch
 
 
-class LiveSources(Settings):
+class Services(Settings):
     """Top-level settings; `Config` includes them."""
 
     contact: str | None = None

@@ -6,7 +6,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from zice.config.base import Settings, Share, Slug
 
-Source = Literal["hierarchy", "text", "photographs", "names", "attributes"]
+EmbeddingName = Literal["hierarchy", "text", "photographs", "names", "attributes"]
 
 
 class Training(Settings):
@@ -34,7 +34,7 @@ class Method(Settings):
     """One of prototypical, tree, majority, eszsl, sae, sync and cdl."""
     encoder: Slug = "inception"
     """A name from `encoders`."""
-    sources: list[Source] = Field(default=["hierarchy"], min_length=1)
+    sources: list[EmbeddingName] = Field(default=["hierarchy"], min_length=1)
     """Any of hierarchy, text, photographs, and names (an open_clip encoder's text tower)."""
     shuffle_labels: bool = False
     """A control, which should fall to chance."""
@@ -84,15 +84,15 @@ class Tree(Method):
     """Learn from plates named only to a genus or above."""
 
 
-def _network(*sources: Source, **options: Any) -> Prototypical:
+def _network(*sources: EmbeddingName, **options: Any) -> Prototypical:
     return Prototypical(sources=list(sources), **options)
 
 
-def _tree(*sources: Source, encoder: str = "dinov2", **options: Any) -> Tree:
+def _tree(*sources: EmbeddingName, encoder: str = "dinov2", **options: Any) -> Tree:
     return Tree(encoder=encoder, sources=list(sources), **options)
 
 
-ALL: tuple[Source, ...] = ("hierarchy", "text", "photographs")
+ALL: tuple[EmbeddingName, ...] = ("hierarchy", "text", "photographs")
 DEFAULT_MODELS: dict[str, Majority | Prototypical | Tree] = {
     "paper": _network("hierarchy", "photographs", hierarchical_loss=True),
     "best": _tree(*ALL),

@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_
 from zice.config.base import InputPath, Settings, Slug
 from zice.config.classical import Cdl, Eszsl, Sae, Sync
 from zice.config.live import Address
-from zice.config.models import Prototypical, Source
+from zice.config.models import EmbeddingName, Prototypical
 
 CAPTIONER = "captioner"
 """As an encoder's `model`: the CNN that the captioner trains."""
@@ -20,10 +20,12 @@ SplitName = Literal["proposed", "standard", "random"]
 Joined = Annotated[str, Field(pattern=r"^[\w-]+(\+[\w-]+)*$")]
 """The name of some features, or `A+B` for several side by side, each at unit length."""
 
-BenchmarkMethod = Annotated[Eszsl | Sae | Sync | Cdl | Prototypical, Field(discriminator="method")]
+AttributeSetMethod = Annotated[
+    Eszsl | Sae | Sync | Cdl | Prototypical, Field(discriminator="method")
+]
 
 EITHER = [False, True]
-METHODS: dict[str, BenchmarkMethod] = {
+METHODS: dict[str, AttributeSetMethod] = {
     "eszsl": Eszsl(centre=EITHER),
     "sae_encoder": Sae(centre=EITHER, direction=["encoder"]),
     "sae_decoder": Sae(centre=EITHER, direction=["decoder"]),
@@ -65,7 +67,7 @@ class Archives(Settings):
     standard: Address = "https://datasets.d2.mpi-inf.mpg.de/xian/standard_split.zip"
 
 
-class Benchmark(Settings):
+class AttributeSet(Settings):
     dataset: DatasetName | None = None
     """Either cub or awa2."""
     folder: InputPath | None = None
@@ -84,15 +86,15 @@ class Benchmark(Settings):
     """res101, or names from `encoders` or `ready_features`. A+B joins two."""
     ready_features: dict[Slug, InputPath] = Field(default={})
     """NAME: a file in the format of res101.mat."""
-    sources: list[Source] = Field(default=["attributes"], min_length=1)
+    sources: list[EmbeddingName] = Field(default=["attributes"], min_length=1)
     """Class vectors: attributes, or names from `class_vectors`."""
     attribute_power: PositiveFloat = 1
     """Attribute values are raised to this power. The standard protocol has 1."""
-    class_vectors: dict[Source, InputPath] = Field(default={})
+    class_vectors: dict[EmbeddingName, InputPath] = Field(default={})
     """hierarchy, text, photographs or names: a table of `name` and numbers."""
     supervision: Supervision = Supervision()
     """What the captioner is told."""
-    methods: dict[Slug, BenchmarkMethod] = Field(default=METHODS, min_length=1)
+    methods: dict[Slug, AttributeSetMethod] = Field(default=METHODS, min_length=1)
     """As in `models`, but each runs on every entry of `features`. Giving any replaces them all, so
     a deleted line drops its method. To drop one from another file, set it to null.
     """
@@ -126,10 +128,10 @@ class Benchmark(Settings):
         return 100 if self.dataset == "cub" else 50
 
 
-class Benchmarks(Settings):
+class VisenSettings(Settings):
     """Top-level settings; `Config` includes them."""
 
-    benchmark: Benchmark = Benchmark()
+    benchmark: AttributeSet = AttributeSet()
     """Study an attribute benchmark instead of a collection. See workflow/configs/cub.yaml."""
     captioner: Captioner = Captioner()
     """VisEn's captioner. It is trained only if an encoder in use has `model: captioner`. That
@@ -137,5 +139,5 @@ class Benchmarks(Settings):
     """
 
     @property
-    def is_benchmark(self) -> bool:
+    def is_attribute_set(self) -> bool:
         return self.benchmark.dataset is not None

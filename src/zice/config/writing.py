@@ -13,9 +13,9 @@ from zice.config.classical import Cdl, Classical, Eszsl, Sae, Sync
 from zice.config.config import Config
 from zice.config.encoders import Encoder
 from zice.config.layers import REPLACEABLE, default_layer
-from zice.config.live import LiveSources
+from zice.config.live import Services
 from zice.config.models import Method, Prototypical, Tree
-from zice.config.visen import Benchmarks
+from zice.config.visen import VisenSettings
 
 WIDTH = 100
 HEADER = f"""\
@@ -33,8 +33,8 @@ replace: [{", ".join(REPLACEABLE)}]
 """
 PARTS: dict[str, type[Settings]] = {
     "The collection and its study": Config,
-    "Live sources (docs/sources.md), which are all off until switched on": LiveSources,
-    "VisEn and the attribute benchmarks (docs/visen.md)": Benchmarks,
+    "Live sources (docs/sources.md), which are all off until switched on": Services,
+    "VisEn and the attribute benchmarks (docs/visen.md)": VisenSettings,
 }
 ENTRY_OPTIONS: dict[str, dict[str, type[Settings]]] = {
     "encoders": {"Each encoder takes": Encoder},

@@ -13,19 +13,19 @@ from zice.models.base import Task, score_blocks
 from zice.models.tree import model as tree
 from zice.models.tree.final import FinalModel, familiarity
 from zice.models.tree.folds import FOLDS, NO_FOLD, Folds, with_plates
-from zice.study.tasks import Material
+from zice.study.tasks import ModelInputs
 from zice.taxonomy.ranks import LEVELS, LINEAGE
 
 MOST_QUERIES = 2000  # of each fold; more would not calibrate better
 UNFAMILIAR_SHARE = 0.03  # of real plates, so many may go without an answer for looking strange
 
 
-def fit_final_model(material: Material, settings: Tree, decoys: Floats) -> FinalModel:
-    plates, taxa = material.dataset.plates, _taxa(material)
-    task = _task_over(taxa, material)
+def fit_final_model(inputs: ModelInputs, settings: Tree, decoys: Floats) -> FinalModel:
+    plates, taxa = inputs.dataset.plates, _taxa(inputs)
+    task = _task_over(taxa, inputs)
     order = np.argsort(plates["label"].to_numpy() < 0, kind="stable")  # as in `Folds`
     folds, species = _folds(plates.iloc[order]), taxa["species"].notna().to_numpy()
-    exemplars = unit_rows(material.features.of(plates))
+    exemplars = unit_rows(inputs.features.of(plates))
 
     random = np.random.default_rng(0)
     guesses, truths, familiar, unknown = [], [], [], []
@@ -44,7 +44,7 @@ def fit_final_model(material: Material, settings: Tree, decoys: Floats) -> Final
         unknown.append((species & ~known).sum())
 
     terms, scorer = tree.fit_terms(task, settings, folds, species)
-    photographs = unit_rows(material.photograph_features).reshape(-1, exemplars.shape[1])
+    photographs = unit_rows(inputs.photograph_features).reshape(-1, exemplars.shape[1])
     return FinalModel(
         taxa,
         scorer.prototypes,
@@ -58,11 +58,11 @@ def fit_final_model(material: Material, settings: Tree, decoys: Floats) -> Final
     )
 
 
-def _taxa(material: Material) -> pd.DataFrame:
+def _taxa(inputs: ModelInputs) -> pd.DataFrame:
     """The classes; other photographed species; then each higher taxon, for its unknown species."""
-    dataset, columns = material.dataset, ["species", *LINEAGE, "english"]
+    dataset, columns = inputs.dataset, ["species", *LINEAGE, "english"]
     placed = pd.concat(
-        t.reindex(columns=columns) for t in (dataset.classes, material.photographs, dataset.plates)
+        t.reindex(columns=columns) for t in (dataset.classes, inputs.photographs, dataset.plates)
     )
     species = placed.dropna(subset="species").drop_duplicates("species")
     higher = [
@@ -72,13 +72,13 @@ def _taxa(material: Material) -> pd.DataFrame:
     return pd.concat([species, *higher], ignore_index=True).astype("str")
 
 
-def _task_over(taxa: pd.DataFrame, material: Material) -> Task:
+def _task_over(taxa: pd.DataFrame, inputs: ModelInputs) -> Task:
     def padded(vectors: Floats) -> Floats:
         return np.pad(vectors, [(0, len(taxa) - len(vectors)), (0, 0)])
 
-    dense = {name: padded(v) for name, v in material.sources.items() if isinstance(v, np.ndarray)}
-    wider = replace(material, dataset=replace(material.dataset, classes=taxa), sources=dict(dense))
-    return wider.task_of(material.dataset.plates, material.dataset.plates[:0], seed=0)
+    dense = {name: padded(v) for name, v in inputs.sources.items() if isinstance(v, np.ndarray)}
+    wider = replace(inputs, dataset=replace(inputs.dataset, classes=taxa), sources=dict(dense))
+    return wider.task_of(inputs.dataset.plates, inputs.dataset.plates[:0], seed=0)
 
 
 def _folds(plates: pd.DataFrame) -> Folds:

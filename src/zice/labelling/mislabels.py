@@ -11,7 +11,7 @@ from zice.models.base import score_blocks
 from zice.models.tree import model as tree
 from zice.models.tree.folds import Folds
 from zice.models.tree.terms import embed
-from zice.study.tasks import Material
+from zice.study.tasks import ModelInputs
 from zice.taxonomy.ranks import LEVELS
 from zice.taxonomy.tree import GAP
 
@@ -20,10 +20,10 @@ MOST_OWN_PROBABILITY = 0.02
 LEAST_RELATIVES = 3  # without plates of its own taxon to compare with, any plate looks misplaced
 
 
-def likely_mislabelled(material: Material, settings: Tree) -> pd.DataFrame:
+def likely_mislabelled(inputs: ModelInputs, settings: Tree) -> pd.DataFrame:
     """The suspect plates, likeliest first, with the coarsest rank at which the model objects."""
-    dataset = material.dataset
-    task = material.task_of(dataset.plates, dataset.plates[:0], seed=0)
+    dataset = inputs.dataset
+    task = inputs.task_of(dataset.plates, dataset.plates[:0], seed=0)
     folds, lineages = Folds.random(task), task.lineages
     weights, _ = tree.stack(task, settings, folds, np.ones(len(lineages), bool))
     truths = lineages[task.train.labels]

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from tqdm import tqdm
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
 from zice.net.failures import Failure, read_failures, write_failures
 from zice.net.hosts import Host
@@ -30,7 +30,9 @@ Result = TypeVar("Result")
 class Batch(Generic[Result]):
     """One job's requests, made in one round or several, with one list of failures."""
 
-    def __init__(self, fetch: Callable[[Client, str], Result], network: Network, what: str) -> None:
+    def __init__(
+        self, fetch: Callable[[Client, str], Result], network: NetworkSettings, what: str
+    ) -> None:
         self._fetch, self._network, self._what = fetch, network, what
         self._earlier = read_failures(network)
         self._asked: set[str] = set()
@@ -77,7 +79,7 @@ class Batch(Generic[Result]):
 
 
 def fetch_all(
-    urls: Iterable[str], fetch: Callable[[Client, str], Result], network: Network, what: str
+    urls: Iterable[str], fetch: Callable[[Client, str], Result], network: NetworkSettings, what: str
 ) -> tuple[dict[str, Result], dict[str, Failure]]:
     """The result for each address that gave one, and the failure of each that did not."""
     urls, batch = list(urls), Batch(fetch, network, what)
@@ -94,7 +96,7 @@ def _failure(error: FetchError, runs: int) -> Failure:
 
 
 def _outcomes(
-    urls: list[str], fetch: Callable[[Client, str], Result], network: Network
+    urls: list[str], fetch: Callable[[Client, str], Result], network: NetworkSettings
 ) -> Generator[tuple[str, Result | FetchError], None, None]:
     by_host = defaultdict(list)
     for url in urls:

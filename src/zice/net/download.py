@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.net.http import Client, FetchError, WrongContent
 from zice.storage.atomic import atomic, save_text
 
@@ -17,23 +17,23 @@ Check = Callable[[Path], None]
 """Raises `FetchError` unless the file is what was asked for."""
 
 
-def cache_path(key: str, network: Network) -> Path:
+def cache_path(key: str, network: NetworkSettings) -> Path:
     """Named by a digest, so that nothing a server or an archive says becomes a path."""
     digest = hashlib.sha256(key.encode()).hexdigest()
     return network.cache / "downloads" / digest[:2] / digest[2:32]
 
 
-def is_fresh(path: Path, network: Network) -> bool:
+def is_fresh(path: Path, network: NetworkSettings) -> bool:
     since = network.refresh.timestamp() if network.refresh else 0
     return path.is_file() and path.stat().st_mtime >= since
 
 
-def rejected_path(path: Path, network: Network) -> Path:
+def rejected_path(path: Path, network: NetworkSettings) -> Path:
     """Where a whole download is kept for as long as it has not passed its check."""
     return network.cache / "rejected" / path.name
 
 
-def admit(path: Path, network: Network, check: Check) -> None:
+def admit(path: Path, network: NetworkSettings, check: Check) -> None:
     """Move a download from its `rejected_path` to `path`, if it passes the check."""
     kept = rejected_path(path, network)
     try:
@@ -44,7 +44,7 @@ def admit(path: Path, network: Network, check: Check) -> None:
     kept.replace(path)
 
 
-def is_cached(path: Path, network: Network, check: Check) -> bool:
+def is_cached(path: Path, network: NetworkSettings, check: Check) -> bool:
     """A rejected download is checked again, since a setting or our reader may have changed."""
     if not is_fresh(path, network) and is_fresh(rejected_path(path, network), network):
         with suppress(WrongContent):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.storage.atomic import save_text
 
 
@@ -36,13 +36,13 @@ def read_ledger(path: Path | None) -> Ledger:
         return Ledger()
 
 
-def read_failures(network: Network) -> dict[str, Failure]:
+def read_failures(network: NetworkSettings) -> dict[str, Failure]:
     """A refresh gives every address a new start."""
     ledger = read_ledger(network.failures)
     return ledger.failures if ledger.refresh == network.refresh else {}
 
 
-def write_failures(failures: dict[str, Failure], network: Network) -> None:
+def write_failures(failures: dict[str, Failure], network: NetworkSettings) -> None:
     if network.failures and (failures or network.failures.exists()):
         retries = read_ledger(network.failures).retries + any(f.retry for f in failures.values())
         ledger = Ledger(retries=retries, refresh=network.refresh, failures=failures)

@@ -13,7 +13,7 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_expo
 from urllib3.exceptions import InvalidHeader, LocationParseError
 from urllib3.util import Retry
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
 from zice.net.hosts import Host, hostname, is_within
 from zice.net.rate_limits import BlockTracker, RateLimiter
@@ -69,7 +69,7 @@ class _UserAgentAdapter(HTTPAdapter):
 class Client:
     """Thread-safe HTTP client for one host."""
 
-    def __init__(self, host: Host, network: Network) -> None:
+    def __init__(self, host: Host, network: NetworkSettings) -> None:
         self.host, self.network, self.settings = host, network, network.http
         self.session = requests.Session()
         for scheme in ("http://", "https://"):
@@ -164,7 +164,7 @@ class Client:
 
 
 @contextmanager
-def connect(url: str, network: Network) -> Iterator[Client]:
+def connect(url: str, network: NetworkSettings) -> Iterator[Client]:
     """The client for an address's host. Never nest two: jobs could wait for each other."""
     host = Host.of(url, network.http)
     if is_within(host.name, "wikimedia.org") and not network.contact:

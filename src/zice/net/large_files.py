@@ -9,13 +9,13 @@ from typing import Any, BinaryIO
 import requests
 from tqdm import tqdm
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
 from zice.net.download import Check, admit, cache_path, is_cached, is_fresh, rejected_path
 from zice.net.http import CHUNK_BYTES, Client, FetchError, WrongContent, connect
 
 
-def fetch_large(url: str, network: Network, check: Check, advice: str) -> Path:
+def fetch_large(url: str, network: NetworkSettings, check: Check, advice: str) -> Path:
     """The file's place in the cache. `advice` names the settings to look at if it fails."""
     path = cache_path(url, network)
     part, version = path.with_suffix(".part"), path.with_suffix(".version")
@@ -60,7 +60,7 @@ def fetch_large(url: str, network: Network, check: Check, advice: str) -> Path:
 
 
 @contextmanager
-def fetched(url: str, network: Network, check: Check, advice: str) -> Iterator[Path]:
+def fetched(url: str, network: NetworkSettings, check: Check, advice: str) -> Iterator[Path]:
     """`fetch_large`, for a file that the block reads. Its errors name the address and the copy."""
     path = fetch_large(url, network, check, advice)
     try:
@@ -72,7 +72,7 @@ def fetched(url: str, network: Network, check: Check, advice: str) -> Iterator[P
 
 
 @contextmanager
-def open_remote(url: str, network: Network, advice: str) -> Iterator[BinaryIO]:
+def open_remote(url: str, network: NetworkSettings, advice: str) -> Iterator[BinaryIO]:
     """Read a file once from start to end, without storing it."""
     with (
         connect(url, network) as client,

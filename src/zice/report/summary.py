@@ -39,7 +39,7 @@ def sources(results: Results) -> pd.DataFrame:
             f"{len(results.table('dataset/photographs')):,}, which cover {total['Photographs']:,}"
             " species"
         ),
-    } | {source.capitalize(): "switched off" for source in config.sources_off}
+    } | {source.capitalize(): "switched off" for source in config.embeddings_off}
     papers = {
         "Illustrations": "14,502 of 7,973 species",
         "Taxonomy": "GBIF backbone of June 2018",

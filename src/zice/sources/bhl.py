@@ -16,7 +16,7 @@ from pyarrow import csv
 from pydantic import BaseModel
 from tqdm import tqdm
 
-from zice.config.live import Bhl, Network
+from zice.config.live import Bhl, NetworkSettings
 from zice.errors import ZiceError
 from zice.net.batch import Batch
 from zice.net.download import fetch_reply
@@ -35,7 +35,7 @@ class Page(BaseModel):
     text: str  # empty where BHL withholds the page or has no text of it
 
 
-def list_pages(species: Mapping[str, str], settings: Bhl, network: Network) -> pd.DataFrame:
+def list_pages(species: Mapping[str, str], settings: Bhl, network: NetworkSettings) -> pd.DataFrame:
     """`species, page, item`: the pages that bear each species' names, in a fixed shuffled order.
 
     `species` maps names to species. The tables have up to 200 million rows, so they are streamed.
@@ -55,7 +55,7 @@ def list_pages(species: Mapping[str, str], settings: Bhl, network: Network) -> p
     return listed.iloc[pd.util.hash_array(listed["page"].to_numpy()).argsort()]
 
 
-def draw_pages(listed: pd.DataFrame, settings: Bhl, network: Network) -> pd.DataFrame:
+def draw_pages(listed: pd.DataFrame, settings: Bhl, network: NetworkSettings) -> pd.DataFrame:
     """Each species' first `pages_per_species` listed pages that have a text, with that `text`."""
 
     def fetch(client: Client, url: str) -> str:
@@ -104,7 +104,7 @@ def _ask(client: Client, url: str, settings: Bhl) -> str:
     return json.dumps({"text": text.decode("utf-8-sig", errors="replace")})
 
 
-def _pages_in_languages(settings: Bhl, network: Network) -> tuple[np.ndarray, np.ndarray]:
+def _pages_in_languages(settings: Bhl, network: NetworkSettings) -> tuple[np.ndarray, np.ndarray]:
     """The pages in ascending order, and the item of each."""
 
     def select(table: str, columns: list[str], condition: pc.Expression) -> pa.Table:
@@ -127,7 +127,7 @@ def _pages_in_languages(settings: Bhl, network: Network) -> tuple[np.ndarray, np
 
 
 def _read(
-    table: str, columns: list[str], settings: Bhl, network: Network
+    table: str, columns: list[str], settings: Bhl, network: NetworkSettings
 ) -> Iterator[pa.RecordBatch]:
     url = f"{settings.url}/data/{table}.txt.gz"
     path = fetch_large(url, network, expect(GZIP), "See `bhl.url`, or set `bhl.use: false`.")

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from pydantic import BaseModel, BeforeValidator, ValidationError
 from tqdm import tqdm
 
-from zice.config.live import Commons, Network
+from zice.config.live import Commons, NetworkSettings
 from zice.errors import ZiceError
 from zice.net.download import fetch_reply
 from zice.net.http import Client, FetchError, connect, retry_after
@@ -68,7 +68,7 @@ class Refusal(BaseModel):
     error: Fault
 
 
-def list_category(settings: Commons, network: Network) -> pd.DataFrame:
+def list_category(settings: Commons, network: NetworkSettings) -> pd.DataFrame:
     """One row for each plate: the catalogue's columns, and the titles of its `derivatives`."""
     root = (settings.category or "").replace("_", " ").removeprefix("Category:")
     try:

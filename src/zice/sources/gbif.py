@@ -12,7 +12,7 @@ from pygbif.gbifutils import NoResultException
 from pygbif.species import name_backbone
 from requests import PreparedRequest
 
-from zice.config.live import Gbif, Network
+from zice.config.live import Gbif, NetworkSettings
 from zice.net.batch import fetch_all
 from zice.net.download import fetch_reply
 from zice.net.http import Client, FetchError, user_agent
@@ -66,7 +66,9 @@ class Metadata(Shape):
     main_index: Index = Index()
 
 
-def look_up(names: Iterable[str], settings: Gbif, network: Network) -> tuple[list[Row], str]:
+def look_up(
+    names: Iterable[str], settings: Gbif, network: NetworkSettings
+) -> tuple[list[Row], str]:
     """The animals that GBIF knows under or near these names, and the version that answered."""
 
     @cache

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pandas as pd
 from pydantic import BaseModel
 
-from zice.config.live import Inaturalist, Network
+from zice.config.live import Inaturalist, NetworkSettings
 from zice.errors import ZiceError
 from zice.net.batch import fetch_all
 from zice.net.download import fetch_reply
@@ -66,7 +66,7 @@ class Reply(BaseModel):
 
 
 def list_photographs(
-    names: Mapping[str, list[str]], settings: Inaturalist, network: Network
+    names: Mapping[str, list[str]], settings: Inaturalist, network: NetworkSettings
 ) -> pd.DataFrame:
     """`names` gives each species' own name and its synonyms."""
     asked = {_url({"taxon_name": species}, settings): species for species in sorted(names)}

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 import pandas as pd
 
-from zice.config.live import Inaturalist2018, Network
+from zice.config.live import Inaturalist2018, NetworkSettings
 from zice.errors import ZiceError
 from zice.net.download import cache_path, is_fresh
 from zice.net.file_checks import GZIP, expect
@@ -27,7 +27,7 @@ DAMAGE = (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error)
 TERMS = "iNaturalist 2018: non-commercial research only, not to be passed on"
 
 
-def animal_categories(settings: Inaturalist2018, network: Network) -> dict[int, str]:
+def animal_categories(settings: Inaturalist2018, network: NetworkSettings) -> dict[int, str]:
     """The real names; those in the annotation files are scrambled."""
     with _annotations("categories.json", settings, network) as categories:
         return {
@@ -36,7 +36,7 @@ def animal_categories(settings: Inaturalist2018, network: Network) -> dict[int, 
 
 
 def list_photographs(
-    species: Mapping[int, str], settings: Inaturalist2018, network: Network
+    species: Mapping[int, str], settings: Inaturalist2018, network: NetworkSettings
 ) -> pd.DataFrame:
     """At most `per_species` photographs on disk for each species; `species` is by category."""
     rows = [
@@ -68,7 +68,7 @@ def list_photographs(
 
 
 def _annotated(
-    name: str, species: Mapping[int, str], settings: Inaturalist2018, network: Network
+    name: str, species: Mapping[int, str], settings: Inaturalist2018, network: NetworkSettings
 ) -> Iterator[tuple[str, str, str | None, str]]:
     with _annotations(name, settings, network) as data:
         licences = {entry["id"]: entry["name"] for entry in data["licenses"]}
@@ -82,7 +82,7 @@ def _annotated(
 
 
 @contextmanager
-def _annotations(name: str, settings: Inaturalist2018, network: Network) -> Iterator[Any]:
+def _annotations(name: str, settings: Inaturalist2018, network: NetworkSettings) -> Iterator[Any]:
     """A JSON file in the user's folder, or else from its download. Explains a wrong layout."""
     try:
         if settings.path and (settings.path / name).is_file():
@@ -98,7 +98,7 @@ def _annotations(name: str, settings: Inaturalist2018, network: Network) -> Iter
         raise ZiceError(f"{name} is not laid out as iNaturalist 2018's is: {error!r}") from error
 
 
-def _extract(files: list[str], settings: Inaturalist2018, network: Network) -> list[Path]:
+def _extract(files: list[str], settings: Inaturalist2018, network: NetworkSettings) -> list[Path]:
     """Read the archive only if a file is missing, and only as far as the last that is."""
     url = f"{settings.url}/{IMAGES}.tar.gz"
     paths = {file: cache_path(f"{settings.path or url}#{file}", network) for file in files}

@@ -48,7 +48,7 @@ class Features:
 
 
 @dataclass(frozen=True)
-class Material:
+class ModelInputs:
     """A dataset seen through one encoder."""
 
     dataset: Dataset

@@ -32,10 +32,10 @@ rule benchmark_dataset:
         images=f"{DATASET}/images.parquet",
         roles=f"{DATASET}/roles.parquet",
         attributes=f"{DATASET}/attributes.npy",
-        sources=[f"{DATASET}/class_vectors/{name}.npy" for name in BENCHMARK.sources],
+        sources=[f"{DATASET}/class_vectors/{name}.npy" for name in ATTRIBUTE_SET.sources],
         _rows=[
             f"{DATASET}/attributes.parquet",
-            *(f"{DATASET}/class_vectors/{name}.parquet" for name in BENCHMARK.sources),
+            *(f"{DATASET}/class_vectors/{name}.parquet" for name in ATTRIBUTE_SET.sources),
         ],
     log:
         log_file("benchmark_dataset"),
@@ -50,12 +50,12 @@ rule benchmark_dataset:
     params:
         **stage(
             "visen.benchmark_dataset",
-            BENCHMARK.model_dump(
+            ATTRIBUTE_SET.model_dump(
                 include={"dataset", "splits", "class_vectors", "attribute_power", "seed"}
             )
             | FOLDERS
             | dict(cache=CACHE),
-            watch=[*GIVEN.values(), *BENCHMARK.class_vectors.values()],
+            watch=[*GIVEN.values(), *ATTRIBUTE_SET.class_vectors.values()],
         ),
     shell:
         STAGE
@@ -88,9 +88,9 @@ rule true_captions:
         **stage(
             "visen.true_captions",
             dict(
-                dataset=BENCHMARK.dataset,
+                dataset=ATTRIBUTE_SET.dataset,
                 folder=FOLDERS["folder"],
-                supervision=BENCHMARK.supervision,
+                supervision=ATTRIBUTE_SET.supervision,
             ),
             watch=[GIVEN.get("folder")],
         ),

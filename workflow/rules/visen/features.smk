@@ -23,7 +23,7 @@ rule ready_features:
         **stage(
             "visen.ready_features",
             lambda w: dict(file=READY[w.features]),
-            watch=lambda w: [BENCHMARK.ready_features.get(w.features, BENCHMARK.proposed)],
+            watch=lambda w: [ATTRIBUTE_SET.ready_features.get(w.features, ATTRIBUTE_SET.proposed)],
         ),
     shell:
         STAGE

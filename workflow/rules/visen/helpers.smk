@@ -2,19 +2,19 @@
 
 from zice.config.visen import RES101
 
-BENCHMARK = CONFIG.benchmark
+ATTRIBUTE_SET = CONFIG.benchmark
 # For each setting that names a folder: the archive that stands in for it, and the folder in that.
 ARCHIVES = {
-    "folder": (getattr(BENCHMARK.archives, BENCHMARK.dataset), ""),
-    "proposed": (BENCHMARK.archives.proposed, f"xlsa17/data/{BENCHMARK.dataset.upper()}/"),
-    "standard": (BENCHMARK.archives.standard, f"standard_split/{BENCHMARK.dataset.upper()}/"),
+    "folder": (getattr(ATTRIBUTE_SET.archives, ATTRIBUTE_SET.dataset), ""),
+    "proposed": (ATTRIBUTE_SET.archives.proposed, f"xlsa17/data/{ATTRIBUTE_SET.dataset.upper()}/"),
+    "standard": (ATTRIBUTE_SET.archives.standard, f"standard_split/{ATTRIBUTE_SET.dataset.upper()}/"),
 }
 NEEDED = {
-    "folder": BENCHMARK.encoded_features,
+    "folder": ATTRIBUTE_SET.encoded_features,
     "proposed": True,
-    "standard": "standard" in BENCHMARK.splits,
+    "standard": "standard" in ATTRIBUTE_SET.splits,
 }
-GIVEN = {name: getattr(BENCHMARK, name) for name in ARCHIVES if NEEDED[name]}
+GIVEN = {name: getattr(ATTRIBUTE_SET, name) for name in ARCHIVES if NEEDED[name]}
 DOWNLOADED = {name: OUT / "archives" / name for name, given in GIVEN.items() if not given}
 FOLDERS = (
     dict.fromkeys(ARCHIVES)
@@ -25,7 +25,7 @@ FOLDERS = (
 
 wildcard_constraints:
     archive="|".join(ARCHIVES),
-    split="|".join(BENCHMARK.splits),
+    split="|".join(ATTRIBUTE_SET.splits),
     part="tuning|final",
     features=r"[\w+-]+",
 
@@ -34,8 +34,8 @@ def downloaded(*names):
     return [DOWNLOADED[name] for name in names if name in DOWNLOADED]
 
 
-READY = {RES101: FOLDERS["proposed"] / "res101.mat"} | BENCHMARK.ready_features
-CAPTIONED = [name for name in BENCHMARK.encoded_features if name in CONFIG.trained_encoders]
+READY = {RES101: FOLDERS["proposed"] / "res101.mat"} | ATTRIBUTE_SET.ready_features
+CAPTIONED = [name for name in ATTRIBUTE_SET.encoded_features if name in CONFIG.trained_encoders]
 
 
 def features_file(name, split, part):
@@ -48,11 +48,11 @@ def features_files(part):
     return lambda w: [features_file(name, w.split, part) for name in w.features.split("+")]
 
 
-MAIN_SPLIT = BENCHMARK.splits[0]
-PLAIN = [name for name in BENCHMARK.features if name not in CAPTIONED and "+" not in name]
+MAIN_SPLIT = ATTRIBUTE_SET.splits[0]
+PLAIN = [name for name in ATTRIBUTE_SET.features if name not in CAPTIONED and "+" not in name]
 # Figure 3 sets VisEn beside the plain features, and needs the images themselves.
-PICTURED = [*CAPTIONED[:1], *PLAIN[:1]] if BENCHMARK.encoded_features else []
+PICTURED = [*CAPTIONED[:1], *PLAIN[:1]] if ATTRIBUTE_SET.encoded_features else []
 
 
-def benchmark_targets():
+def attribute_set_targets():
     return [rules.benchmark_report.output.page]

@@ -26,11 +26,11 @@ rule benchmark_fit:
             lambda w: dict(
                 split=w.split,
                 name=w.features,
-                methods=BENCHMARK.methods,
-                cdl_iterations=BENCHMARK.cdl_iterations,
-                seed=BENCHMARK.seed,
+                methods=ATTRIBUTE_SET.methods,
+                cdl_iterations=ATTRIBUTE_SET.cdl_iterations,
+                seed=ATTRIBUTE_SET.seed,
             ),
-            code=[method.module for method in BENCHMARK.methods.values()],
+            code=[method.module for method in ATTRIBUTE_SET.methods.values()],
         ),
     shell:
         STAGE
@@ -40,7 +40,7 @@ rule benchmark_metrics:
     """Gather the scores, and choose `best`."""
     input:
         parts=expand(
-            rules.benchmark_fit.output.scores, split=BENCHMARK.splits, features=BENCHMARK.features
+            rules.benchmark_fit.output.scores, split=ATTRIBUTE_SET.splits, features=ATTRIBUTE_SET.features
         ),
     output:
         metrics=f"{OUT}/metrics.parquet",
@@ -56,7 +56,7 @@ rule benchmark_metrics:
         mem_mb=1000,
         runtime=10,
     params:
-        **stage("visen.benchmark_metrics", dict(main_split=MAIN_SPLIT, seed=BENCHMARK.seed)),
+        **stage("visen.benchmark_metrics", dict(main_split=MAIN_SPLIT, seed=ATTRIBUTE_SET.seed)),
     shell:
         STAGE
 
@@ -89,9 +89,9 @@ rule benchmark_report:
         **stage(
             "visen.benchmark_report",
             dict(
-                settings=BENCHMARK,
+                settings=ATTRIBUTE_SET,
                 captioner=CONFIG.captioner,
-                encoders={name: CONFIG.encoders[name] for name in BENCHMARK.encoded_features},
+                encoders={name: CONFIG.encoders[name] for name in ATTRIBUTE_SET.encoded_features},
                 captioned=CAPTIONED,
                 pictured_names=PICTURED,
             ),

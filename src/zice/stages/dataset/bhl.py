@@ -4,7 +4,7 @@ import gzip
 import logging
 from pathlib import Path
 
-from zice.config.live import Bhl, Network
+from zice.config.live import Bhl, NetworkSettings
 from zice.errors import ZiceError
 from zice.sources.bhl import draw_pages, list_pages
 from zice.storage.artifacts import save_table
@@ -22,7 +22,7 @@ def run(
     backbone: Path,
     follow_synonyms: bool,
     settings: Bhl,
-    network: Network,
+    network: NetworkSettings,
     folder: Path,
     listing: Path,
 ) -> None:

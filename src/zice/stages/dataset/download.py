@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.sources.digests import image_digests
 from zice.storage.artifacts import save_table
 
 
-def run(catalogue: Path, files: Path, network: Network) -> None:
+def run(catalogue: Path, files: Path, network: NetworkSettings) -> None:
     table = pd.read_parquet(catalogue, columns=["path", "url"])
     urls = table["url"].where(table["path"].isna())
     paths, problems = _fetch(urls.dropna(), network) if urls.count() else ({}, {})
@@ -21,7 +21,7 @@ def run(catalogue: Path, files: Path, network: Network) -> None:
     save_table(table, files)
 
 
-def _fetch(urls: pd.Series, network: Network) -> tuple[dict[str, str], dict[str, str]]:
+def _fetch(urls: pd.Series, network: NetworkSettings) -> tuple[dict[str, str], dict[str, str]]:
     # Imported late: most collections are on disk, and need none of this.
     from zice.images.reading import UnreadableImage, read_image
     from zice.net.batch import fetch_all

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from zice.config.data import Collection
-from zice.config.live import Gbif, Inaturalist2018, Network
+from zice.config.live import Gbif, Inaturalist2018, NetworkSettings
 from zice.errors import ZiceError
 from zice.sources.catalogue import read_collection
 from zice.sources.gbif import look_up
@@ -21,7 +21,7 @@ from zice.taxonomy.names import parse_name, readings
 def run(
     catalogues: list[Path],
     settings: Gbif,
-    network: Network,
+    network: NetworkSettings,
     backbone: Path,
     photographs: Collection | None = None,
     corrections: Path | None = None,

@@ -5,7 +5,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from zice.config.live import Gbif, Network
+from zice.config.live import Gbif, NetworkSettings
 from zice.net.file_checks import ZIP, expect
 from zice.net.large_files import fetched
 from zice.taxonomy.backbone import open_dump, write_backbone
@@ -20,7 +20,7 @@ KNOWN_DUMPS = {
 }
 
 
-def run(settings: Gbif, network: Network, backbone: Path) -> None:
+def run(settings: Gbif, network: NetworkSettings, backbone: Path) -> None:
     advice = (
         f"`gbif.release` must be one of the folders in {settings.dumps}/. "
         "`taxonomy.backbone` takes a dump that is on disk."

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from zice.config.live import Inaturalist, Network
+from zice.config.live import Inaturalist, NetworkSettings
 from zice.sources.inaturalist import list_photographs
 from zice.storage.artifacts import save_table
 from zice.storage.atomic import save_text
@@ -19,7 +19,7 @@ def run(
     backbone: Path,
     follow_synonyms: bool,
     settings: Inaturalist,
-    network: Network,
+    network: NetworkSettings,
     listing: Path,
 ) -> None:
     names = names_of(wanted_species(matches, follow_synonyms), Backbone(backbone))

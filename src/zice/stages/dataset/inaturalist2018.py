@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from zice.config.live import Inaturalist2018, Network
+from zice.config.live import Inaturalist2018, NetworkSettings
 from zice.sources.inaturalist2018 import animal_categories, list_photographs
 from zice.storage.artifacts import save_table
 from zice.taxonomy.backbone import Backbone
@@ -18,7 +18,7 @@ def run(
     backbone: Path,
     follow_synonyms: bool,
     settings: Inaturalist2018,
-    network: Network,
+    network: NetworkSettings,
     listing: Path,
 ) -> None:
     wanted = set(wanted_species(matches, follow_synonyms))

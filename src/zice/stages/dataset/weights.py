@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from pathlib import Path
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
 from zice.sources.hub import fetch_model
 
@@ -11,7 +11,7 @@ PICKLE = b"\x80"
 ADVICE = "Give a copy's path as the encoder's `model`, or `timm/inception_v3.tv_in1k` (ImageNet)."
 
 
-def run(model: str, weights: Path, network: Network | None = None) -> None:
+def run(model: str, weights: Path, network: NetworkSettings | None = None) -> None:
     is_url = model.startswith(("http://", "https://"))
     if not (is_url or model.endswith(".pth.tar")):
         fetch_model(model, weights)

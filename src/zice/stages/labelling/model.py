@@ -14,7 +14,7 @@ from zice.labelling.decoys import DECOYS, draw_decoy
 from zice.labelling.fitting import fit_final_model
 from zice.labelling.model import SavedModel
 from zice.labelling.thumbnails import thumbnails
-from zice.study.material import MaterialFiles
+from zice.study.inputs import ModelInputFiles
 from zice.taxonomy.ranks import LEVELS
 
 
@@ -30,8 +30,8 @@ def run(
     model: Path,
     **files: object,
 ) -> None:
-    material = MaterialFiles.model_validate(files).load()
-    kinds = {"plate": material.dataset.plates, "photograph": material.photographs}
+    inputs = ModelInputFiles.model_validate(files).load()
+    kinds = {"plate": inputs.dataset.plates, "photograph": inputs.photographs}
     exemplars = pd.concat(table.assign(kind=kind) for kind, table in kinds.items())
     exemplars = exemplars[["kind", "digest", *LEVELS, "credit", "licence"]].astype("str")
     paths = pd.concat(map(pd.read_parquet, images))[["digest", "path"]].drop_duplicates("digest")
@@ -41,5 +41,5 @@ def run(
     shutil.copyfile(backbone, model / "backbone.parquet")
     encoded = ImageEncoder(weights, encoder).map(lambda n: (draw_decoy(n), None), range(DECOYS))
     decoys = unit_rows(np.array([found.features[0] for found, _ in encoded if found], np.float32))
-    fitted = fit_final_model(material, settings, decoys)
+    fitted = fit_final_model(inputs, settings, decoys)
     SavedModel(model, encoder, reliability, synthetic, fitted).save(exemplars)

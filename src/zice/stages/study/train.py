@@ -13,7 +13,7 @@ from zice.config.classical import AnyMethod
 from zice.config.models import Prototypical
 from zice.config.study import Plan
 from zice.errors import ZiceError
-from zice.study.material import MaterialFiles
+from zice.study.inputs import ModelInputFiles
 from zice.study.runs import Fit, plan_runs, save_fits
 from zice.study.tasks import Features, fit_model
 
@@ -28,8 +28,8 @@ def run(
     tuning: Path | None = None,
     **files: object,
 ) -> None:
-    material = MaterialFiles.model_validate(files).load()
-    dataset = material.dataset
+    inputs = ModelInputFiles.model_validate(files).load()
+    dataset = inputs.dataset
     others = Features.load(verification_features) if verification_features else None
     if tuning and isinstance(settings, Prototypical):
         best = pd.read_parquet(tuning).nsmallest(1, "validation_loss").iloc[0]
@@ -40,7 +40,7 @@ def run(
 
     def fits() -> Iterator[Fit]:
         for run in plan_runs(plan, settings.seeds, dataset.plates["source"].dropna()):
-            task = material.task(run)
+            task = inputs.task(run)
             if min(len(set(task.train.labels)), len(task.validation.labels)) < 2:
                 if run.without_source == plan.verification_source:
                     raise ZiceError(
@@ -53,7 +53,7 @@ def run(
             plates = dataset.plates_of(run)
             plates = plates[(plates["split"] != "train") | ~plates["usable"]]
             digests = pd.Index(plates["digest"])
-            queries = scorer.embed(material.features.of(plates))
+            queries = scorer.embed(inputs.features.of(plates))
             if others and len(others.digests):
                 digests = digests.append(others.digests)
                 queries = np.vstack(

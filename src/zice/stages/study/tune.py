@@ -9,7 +9,7 @@ from zice.config.models import Prototypical
 from zice.dataset.tables import Run
 from zice.models.prototypical import model as prototypical
 from zice.storage.artifacts import save_table
-from zice.study.material import MaterialFiles
+from zice.study.inputs import ModelInputFiles
 
 RANGES = {"learning_rate": (1e-5, 1e-2), "weight_decay": (1e-7, 1e-2)}
 
@@ -17,7 +17,7 @@ RANGES = {"learning_rate": (1e-5, 1e-2), "weight_decay": (1e-7, 1e-2)}
 def run(
     settings: Prototypical, split_seed: int, trials: int, tuning: Path, **files: object
 ) -> None:
-    task = MaterialFiles.model_validate(files).load().task(Run(split_seed))
+    task = ModelInputFiles.model_validate(files).load().task(Run(split_seed))
 
     def validation_loss(trial: optuna.Trial) -> float:
         tried = {name: trial.suggest_float(name, *ends, log=True) for name, ends in RANGES.items()}

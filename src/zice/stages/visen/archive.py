@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.visen.data.archives import unpack
 
 
-def run(url: str, inside: str, network: Network, folder: Path) -> None:
+def run(url: str, inside: str, network: NetworkSettings, folder: Path) -> None:
     unpack(url, inside, folder, network)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from zice.arrays import Floats, unit_rows
 from zice.config.classical import Cdl
-from zice.config.visen import BenchmarkMethod
+from zice.config.visen import AttributeSetMethod
 from zice.storage.artifacts import load_matrix, save_table
 from zice.visen.fitting import View, over_iterations, tune_and_test
 from zice.visen.splits import LEARNS_FROM
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 def run(
     split: str,
     name: str,
-    methods: dict[str, BenchmarkMethod],
+    methods: dict[str, AttributeSetMethod],
     cdl_iterations: int,
     seed: int,
     images: Path,

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from zice.config.live import Network
+from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
 from zice.net.file_checks import GZIP, ZIP, expect
 from zice.net.large_files import fetched
@@ -13,7 +13,7 @@ from zice.net.large_files import fetched
 ADVICE = "Check `benchmark.archives`, or unpack it yourself and name the folder in `benchmark`."
 
 
-def unpack(url: str, inside: str, folder: Path, network: Network) -> None:
+def unpack(url: str, inside: str, folder: Path, network: NetworkSettings) -> None:
     """Write into `folder` the archive's files whose path starts with `inside`, at that path."""
     with fetched(url, network, expect(GZIP, ZIP), ADVICE) as archive:
         try:

@@ -10,11 +10,11 @@ from scipy import sparse
 from zice.arrays import Floats
 from zice.dataset.tables import Dataset
 from zice.storage.artifacts import load_matrix
-from zice.study.tasks import Features, Material
+from zice.study.tasks import Features, ModelInputs
 from zice.taxonomy.ranks import LEVELS
 
 
-class MaterialFiles(BaseModel):
+class ModelInputFiles(BaseModel):
     illustrations: Path
     classes: Path
     splits: Path
@@ -23,14 +23,14 @@ class MaterialFiles(BaseModel):
     photographs: Path | None = None
     photograph_features: Path | None = None
 
-    def load(self) -> Material:
+    def load(self) -> ModelInputs:
         dataset = Dataset.load(self.illustrations, self.classes, self.splits)
         sources = {path.stem.split("-")[0]: _read_source(path) for path in self.sources}
         photographs, shot = pd.DataFrame(columns=LEVELS, dtype="str"), np.zeros((0, 0), np.float32)
         if self.photographs and self.photograph_features:
             photographs = pd.read_parquet(self.photographs)
             shot = Features.load(self.photograph_features).of(photographs)
-        return Material(dataset, Features.load(self.features), sources, photographs, shot)
+        return ModelInputs(dataset, Features.load(self.features), sources, photographs, shot)
 
 
 def _read_source(path: Path) -> Floats | sparse.csr_array:
