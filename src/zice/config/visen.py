@@ -67,7 +67,7 @@ class Archives(Settings):
     standard: Address = "https://datasets.d2.mpi-inf.mpg.de/xian/standard_split.zip"
 
 
-class AttributeSet(Settings):
+class AttributeStudy(Settings):
     dataset: DatasetName | None = None
     """Either cub or awa2."""
     folder: InputPath | None = None
@@ -131,7 +131,7 @@ class AttributeSet(Settings):
 class VisenSettings(Settings):
     """Top-level settings; `Config` includes them."""
 
-    benchmark: AttributeSet = AttributeSet()
+    benchmark: AttributeStudy = AttributeStudy()
     """Study an attribute benchmark instead of a collection. See workflow/configs/cub.yaml."""
     captioner: Captioner = Captioner()
     """VisEn's captioner. It is trained only if an encoder in use has `model: captioner`. That

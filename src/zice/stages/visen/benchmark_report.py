@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from zice.config.encoders import Encoder
-from zice.config.visen import AttributeSet, Captioner
+from zice.config.visen import AttributeStudy, Captioner
 from zice.report.html.page import Block, Listing, Section, write_report
 from zice.report.sections.provenance import settings_text
 from zice.storage.artifacts import load_matrix
@@ -28,7 +28,7 @@ QUOTED = (
 
 
 def run(
-    settings: AttributeSet,
+    settings: AttributeStudy,
     captioner: Captioner,
     encoders: dict[str, Encoder],
     captioned: list[str],

@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 
-from zice.config.visen import AttributeSet
+from zice.config.visen import AttributeStudy
 from zice.report.html.page import Block, Section
 from zice.report.html.table import Table
 
@@ -76,7 +76,7 @@ def generalised_blocks(metrics: pd.DataFrame) -> list[Block]:
     return [Table("generalised", caption, values)]
 
 
-def caption_blocks(spoken: pd.DataFrame, settings: AttributeSet) -> list[Block]:
+def caption_blocks(spoken: pd.DataFrame, settings: AttributeStudy) -> list[Block]:
     supervision = settings.supervision
     truth = (
         "an annotator marked it in that image"

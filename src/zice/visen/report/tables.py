@@ -9,7 +9,7 @@ import pandas as pd
 import yaml
 
 from zice.config.classical import Cdl, Sae, Spaces, Sync
-from zice.config.visen import AttributeSet
+from zice.config.visen import AttributeStudy
 from zice.report.html.table import Table
 
 FEATURES = ["Features", "d"]
@@ -29,7 +29,7 @@ SAE_COLUMNS = [
 class PaperTables:
     """A table whose method was not run is None."""
 
-    settings: AttributeSet
+    settings: AttributeStudy
     metrics: pd.DataFrame
 
     @cached_property
