@@ -15,7 +15,7 @@ def fit_dense(task: Task, settings: Prototypical) -> Scorer:
     torch.manual_seed(task.seed)
     torch.set_flush_denormal(True)
     training, random = settings.training, np.random.default_rng(task.seed)
-    sources = [torch.as_tensor(vectors) for vectors in task.sources.values()]
+    sources = [torch.as_tensor(vectors) for vectors in task.embeddings.values()]
     sources = sources if settings.fusion == "fused" else [torch.cat(sources, 1)]
     image = nn.Linear(task.train.features.shape[1], training.dimensions)
     maps = nn.ModuleList(nn.Linear(source.shape[1], training.dimensions) for source in sources)

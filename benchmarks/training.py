@@ -71,7 +71,7 @@ def top10(
 ) -> float:
     settings = GRID[name].model_copy(update={"training": Training(max_epochs=epochs)})
     scorer = fit(
-        replace(task, sources={source: task.sources[source] for source in settings.sources}),
+        replace(task, embeddings={source: task.embeddings[source] for source in settings.sources}),
         settings,
     )
     lineages = task.lineages[test.labels]
@@ -98,5 +98,5 @@ def _job(name: str) -> float:
 def baseline(classes: int, epochs: int, names: list[str]) -> Callable[[], list[float]]:
     torch.optim.Adam([torch.zeros(1)])
     task, test = generated_task(classes)
-    task.sources["hierarchy"] = dense_embedding(task.lineages).astype(np.float32)
+    task.embeddings["hierarchy"] = dense_embedding(task.lineages).astype(np.float32)
     return lambda: [top10(fit_dense, task, test, epochs, name) for name in names]

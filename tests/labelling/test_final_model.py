@@ -62,7 +62,7 @@ def test_the_saved_model_scores_by_one_cosine_if_best_does():
 def test_nothing_of_a_book_reaches_the_model_that_is_calibrated_on_it(monkeypatch, kind):
     changed = np.arange(0, 100, 5)  # 20 of the first book's 32 plates
 
-    def signs(drawn):
+    def predictors(drawn):
         """What calibration is told of each plate, before anything is fitted to that."""
         found = []
         monkeypatch.setattr(
@@ -70,12 +70,12 @@ def test_nothing_of_a_book_reaches_the_model_that_is_calibrated_on_it(monkeypatc
         )
         options = {} if kind == "captioned" else {kind: changed}
         fit_final_model(model_inputs(drawn, **options), Tree(), DECOYS)
-        return found[0].signs
+        return found[0].predictors
 
     other = LABELS.copy()
     other[changed] = SPECIES - 1 - other[changed]
     # Every other book's model learns from the changed plates. The first book's must not.
-    unmoved = np.isclose(signs(LABELS), signs(other), rtol=0, atol=1e-5).all(axis=(1, 2))
+    unmoved = np.isclose(predictors(LABELS), predictors(other), rtol=0, atol=1e-5).all(axis=(1, 2))
     assert unmoved.sum() == 12
 
 

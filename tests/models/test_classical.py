@@ -17,7 +17,7 @@ from zice.errors import ZiceError
 from zice.models.base import Samples, Task
 from zice.models.classical.dictionaries import Weights, descend
 from zice.models.classical.hinge import classifier_path
-from zice.models.classical.problem import Problem
+from zice.models.classical.prepared import PreparedTask
 from zice.models.classical.sync import hinge_of, squared_distances
 from zice.study.tasks import fit_model
 from zice.visen.protocol import zero_shot_top1
@@ -61,7 +61,7 @@ def tree_world():
 def matrices(task):
     """X, Y and A in the papers' orientation."""
     images = unit_rows(task.train.features).T
-    return images, np.eye(len(SEEN))[task.train.labels], task.sources["attributes"].T
+    return images, np.eye(len(SEEN))[task.train.labels], task.embeddings["attributes"].T
 
 
 @pytest.mark.parametrize("size", [8, 40])
@@ -89,8 +89,8 @@ def test_sae_solves_sylvesters_equation(size, direction):
 
 @pytest.mark.parametrize("name", LOSSES)
 def test_hinge_losses_match_autograd(name):
-    problem = Problem.of(attribute_world()[0], centre=False)
-    labels, vectors = torch.tensor(problem.labels), torch.tensor(problem.vectors[SEEN])
+    prepared = PreparedTask.of(attribute_world()[0], centre=False)
+    labels, vectors = torch.tensor(prepared.labels), torch.tensor(prepared.vectors[SEEN])
     given = np.random.default_rng(2).normal(size=(len(labels), len(SEEN)))
     scores, true = torch.tensor(given, requires_grad=True), torch.eye(len(SEEN))[labels]
     if name == "one_vs_other":
@@ -100,7 +100,7 @@ def test_hinge_losses_match_autograd(name):
         margins = apart if name == "structured" else 1 - true
         expected = ((margins + scores).amax(1) - (scores * true).sum(1)).mean()
     expected.backward()
-    value, gradient = hinge_of(name, problem.labels, squared_distances(problem)[SEEN])(given)
+    value, gradient = hinge_of(name, prepared.labels, squared_distances(prepared)[SEEN])(given)
     assert value == pytest.approx(expected.item(), rel=1e-4)
     assert gradient == pytest.approx(scores.grad.numpy(), abs=1e-7)
 
@@ -110,22 +110,22 @@ def test_hinge_losses_match_autograd(name):
     [("one_vs_other", "ovr", 2e-3), ("crammer_singer", "crammer_singer", 5e-2)],
 )
 def test_classifiers_match_liblinear(name, scheme, tolerance):
-    problem = Problem.of(attribute_world()[0], centre=False)
-    loss = hinge_of(name, problem.labels, squared_distances(problem)[SEEN])
-    *_, ours = classifier_path(problem.images, len(SEEN), loss, [0.1, 0.01], 500)
-    cost = 1 / (0.01 * len(problem.labels))
+    prepared = PreparedTask.of(attribute_world()[0], centre=False)
+    loss = hinge_of(name, prepared.labels, squared_distances(prepared)[SEEN])
+    *_, ours = classifier_path(prepared.images, len(SEEN), loss, [0.1, 0.01], 500)
+    cost = 1 / (0.01 * len(prepared.labels))
     svm = LinearSVC(C=cost, multi_class=scheme, fit_intercept=False, tol=1e-8, random_state=0)
-    theirs = svm.fit(problem.images, problem.labels).coef_
+    theirs = svm.fit(prepared.images, prepared.labels).coef_
     assert np.linalg.norm(ours - theirs) < tolerance * np.linalg.norm(theirs)
 
 
 def test_sync_synthesises_from_phantoms():
     task, _ = attribute_world()
     model = fit_model(task, Sync(centre=[False], penalty=[0.01], sharpness=[2]))
-    problem = Problem.of(task, centre=False)
-    squared = squared_distances(problem)
-    loss = hinge_of("one_vs_other", problem.labels, squared[SEEN])
-    (seen,) = classifier_path(problem.images, len(SEEN), loss, [0.01], Sync().iterations)
+    prepared = PreparedTask.of(task, centre=False)
+    squared = squared_distances(prepared)
+    loss = hinge_of("one_vs_other", prepared.labels, squared[SEEN])
+    (seen,) = classifier_path(prepared.images, len(SEEN), loss, [0.01], Sync().iterations)
     shares = softmax(-2 * squared, axis=1)
     assert model.prototypes == pytest.approx(shares @ np.linalg.pinv(shares[SEEN]) @ seen, abs=1e-6)
 
@@ -133,13 +133,15 @@ def test_sync_synthesises_from_phantoms():
 @pytest.mark.parametrize("atoms", [20, 5])
 @pytest.mark.parametrize("weights", [Weights(1, 0.1, 1), Weights(0.01, 10, 0.01)])
 def test_cdl_objective_never_rises(atoms, weights):
-    problem = Problem.of(attribute_world()[0], centre=False)
+    prepared = PreparedTask.of(attribute_world()[0], centre=False)
     values = []
-    for state in islice(descend(problem.sums, problem.counts, problem.vectors, weights, atoms), 30):
+    for state in islice(
+        descend(prepared.sums, prepared.counts, prepared.vectors, weights, atoms), 30
+    ):
         visual = np.square(state.prototypes - state.codes @ state.visual).sum(axis=1)
-        semantic = np.square(problem.vectors - state.codes @ state.semantic).sum(axis=1)
+        semantic = np.square(prepared.vectors - state.codes @ state.semantic).sum(axis=1)
         coupled = visual + weights.semantic_weight * semantic
-        images = np.square(problem.images - state.prototypes[problem.labels]).sum()
+        images = np.square(prepared.images - state.prototypes[prepared.labels]).sum()
         seen, unseen = coupled[:20].sum(), coupled[20:].sum()
         values.append(seen + weights.unseen_weight * unseen + weights.image_weight * images)
         for dictionary in (state.visual, state.semantic):
@@ -172,15 +174,15 @@ def test_a_sparse_source_gives_what_its_dense_copy_does(settings):
     task, test = tree_world()
     text = unit_rows(np.random.default_rng(3).normal(size=(32, 4)))
     for others in ({}, {"text": text}):
-        tree = task.sources["hierarchy"]
+        tree = task.embeddings["hierarchy"]
         ours, expected = (
-            fit_model(replace(task, sources={"hierarchy": source} | others), settings)
+            fit_model(replace(task, embeddings={"hierarchy": source} | others), settings)
             for source in (tree, tree.toarray())
         )
         assert ours.score(test.features) == pytest.approx(expected.score(test.features), abs=1e-4)
 
 
 def test_an_empty_source_is_named():
-    task = replace(attribute_world()[0], sources={"text": np.zeros((32, 3))})
+    task = replace(attribute_world()[0], embeddings={"text": np.zeros((32, 3))})
     with pytest.raises(ZiceError, match="text"):
         fit_model(task, Eszsl())

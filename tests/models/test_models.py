@@ -64,7 +64,7 @@ def test_the_network_learns_and_falls_to_chance_with_shuffled_labels(task, fusio
 
 def test_a_seed_gives_the_same_network_and_unseen_siblings_tie(task):
     plain, settings = (
-        replace(task, sources={"hierarchy": task.sources["hierarchy"]}),
+        replace(task, embeddings={"hierarchy": task.embeddings["hierarchy"]}),
         Prototypical(training=QUICK),
     )
     first, second = (fit_model(plain, settings).prototypes for _ in range(2))

@@ -32,9 +32,9 @@ def fit(monkeypatch):
 
     def trained(fusion):
         settings = Prototypical(fusion=fusion, training=Training(dimensions=16, max_epochs=2))
-        network = prototypical.Network(TASK, settings)
+        network = prototypical.PrototypicalNetwork(TASK, settings)
         with monkeypatch.context() as patch:
-            patch.setattr(prototypical, "Network", lambda *_: network)
+            patch.setattr(prototypical, "PrototypicalNetwork", lambda *_: network)
             return prototypical.fit(TASK, settings), network.requires_grad_(False)
 
     return trained
@@ -57,7 +57,7 @@ def test_the_nearest_prototype_wins_even_if_it_has_length_zero(fit):
     assert (np.ptp(scores[:, LACKS_BOTH], axis=1) == 0).all()
 
 
-def test_fused_is_formula_2_and_a_missing_source_adds_nothing(fit):
+def test_fused_is_formula_2_and_a_missing_embedding_adds_nothing(fit):
     scorer, network = fit("fused")
     (of_text, of_photographs), (text_bias, photograph_bias) = parameters(network)
     expected = np.zeros((40, 16))
@@ -67,7 +67,7 @@ def test_fused_is_formula_2_and_a_missing_source_adds_nothing(fit):
     assert not scorer.prototypes[LACKS_BOTH, :16].any()
 
 
-def test_concatenated_is_one_layer_on_all_sources(fit):
+def test_concatenated_is_one_layer_on_all_embeddings(fit):
     scorer, network = fit("concatenated")
     weights, (bias,) = parameters(network)
     expected = np.hstack([TEXT, PHOTOGRAPHS]) @ np.vstack(weights) + bias

@@ -12,8 +12,8 @@ from zice.arrays import Bools, Floats, Ints
 from zice.taxonomy.tree import GAP
 
 NO_ANSWER = -1
-LEAST_ANSWERS = 10
-MOST_RISK = 3  # times the allowed error, for any one answer: at 90%, none is below 70%
+MIN_ANSWERS = 10
+MAX_RISK = 3  # times the allowed error, for any one answer: at 90%, none is below 70%
 NEVER = 2.0  # a threshold that no probability meets
 
 
@@ -29,26 +29,26 @@ class Guesses:
     """Each image's likeliest taxon at each level."""
 
     taxa: Ints  # (images, levels)
-    signs: Floats  # (images, levels, 3): what tells how far the guess can be trusted
+    predictors: Floats  # (images, levels, 3): what tells how far the guess can be trusted
 
     @classmethod
     def of(cls, scores: Floats, candidates: Ints) -> Self:
         """From (images, candidates) scores and the candidates' lineages."""
         total = logsumexp(scores, axis=1, keepdims=True)
         probabilities = np.exp(scores - total)
-        taxa, signs = [], []
+        taxa, predictors = [], []
         for codes in candidates.T:
             mass = taxon_mass(probabilities, codes)
             taxa.append(np.where(codes.max() == GAP, GAP, mass.argmax(axis=1)))
             # The total score is low where no candidate fits, as when the species is missing.
             odds = logit(mass.max(axis=1).clip(1e-4, 1 - 1e-4))
-            signs.append(np.column_stack([odds, total[:, 0], np.ones(len(odds))]))
-        return cls(np.column_stack(taxa), np.stack(signs, axis=1))
+            predictors.append(np.column_stack([odds, total[:, 0], np.ones(len(odds))]))
+        return cls(np.column_stack(taxa), np.stack(predictors, axis=1))
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
         return cls(
-            np.vstack([part.taxa for part in parts]), np.vstack([part.signs for part in parts])
+            np.vstack([part.taxa for part in parts]), np.vstack([part.predictors for part in parts])
         )
 
     def right(self, truths: Ints) -> Bools:
@@ -67,13 +67,13 @@ class Calibration:
     def fit(cls, guesses: Guesses, truths: Ints) -> Self:
         right = guesses.right(truths)
         weights = np.array(
-            [_logistic(guesses.signs[:, n], right[:, n]) for n in range(right.shape[1])]
+            [_logistic(guesses.predictors[:, n], right[:, n]) for n in range(right.shape[1])]
         )
-        return cls(weights, expit((guesses.signs * weights).sum(axis=2)), right)
+        return cls(weights, expit((guesses.predictors * weights).sum(axis=2)), right)
 
     def probability(self, guesses: Guesses) -> Floats:
         """(images, levels): the probability that each guess is right."""
-        return expit((guesses.signs * self.weights).sum(axis=2))
+        return expit((guesses.predictors * self.weights).sum(axis=2))
 
     def thresholds(self, reliability: float) -> Floats:
         """The least probability at which each level answers.
@@ -92,8 +92,8 @@ class Calibration:
             counts = np.arange(1, len(order) + 1)
             # Both the calibrated and the counted share must hold: either alone is often lucky.
             holds = np.minimum(claimed.cumsum(), right.cumsum()) >= reliability * counts
-            holds &= claimed >= 1 - MOST_RISK * (1 - reliability)
-            if (last := np.flatnonzero(holds & (counts >= LEAST_ANSWERS))).size:
+            holds &= claimed >= 1 - MAX_RISK * (1 - reliability)
+            if (last := np.flatnonzero(holds & (counts >= MIN_ANSWERS))).size:
                 thresholds[level] = claimed[last[-1]]
             waiting &= self.probabilities[:, level] < thresholds[level]
         return thresholds
@@ -104,14 +104,14 @@ class Calibration:
         return np.where(safe, np.arange(safe.shape[1]), NO_ANSWER).max(axis=1)
 
 
-def _logistic(signs: Floats, right: Bools) -> Floats:
+def _logistic(predictors: Floats, right: Bools) -> Floats:
     """Logistic regression, drawn slightly towards the uncalibrated probability."""
     start = np.array([1.0, 0, 0])
-    centre = signs.mean(axis=0) * [0, 1, 0]
+    centre = predictors.mean(axis=0) * [0, 1, 0]
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        odds, moved = (signs - centre) @ weights, weights - start
-        gradient = (expit(odds) - right) @ (signs - centre) + moved
+        odds, moved = (predictors - centre) @ weights, weights - start
+        gradient = (expit(odds) - right) @ (predictors - centre) + moved
         return np.logaddexp(0, np.where(right, -odds, odds)).sum() + moved @ moved / 2, gradient
 
     weights = minimize(loss, start, jac=True).x

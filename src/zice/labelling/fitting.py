@@ -16,7 +16,7 @@ from zice.models.tree.folds import FOLDS, NO_FOLD, Folds, with_plates
 from zice.study.tasks import ModelInputs
 from zice.taxonomy.ranks import LEVELS, LINEAGE
 
-MOST_QUERIES = 2000  # of each fold; more would not calibrate better
+MAX_QUERIES = 2000  # of each fold; more would not calibrate better
 UNFAMILIAR_SHARE = 0.03  # of real plates, so many may go without an answer for looking strange
 
 
@@ -34,7 +34,7 @@ def fit_final_model(inputs: ModelInputs, settings: Tree, decoys: Floats) -> Fina
         terms, scorer = tree.fit_terms(
             with_plates(task, kept), settings, folds.among(kept), species
         )
-        rows = random.permutation(rows)[:MOST_QUERIES]
+        rows = random.permutation(rows)[:MAX_QUERIES]
         # As with new scans, the candidates are the known species, and the true one may be missing.
         known = terms.seen | terms.photographed
         blocks = score_blocks(scorer.embed(task.train.features[rows]), scorer.prototypes[known])

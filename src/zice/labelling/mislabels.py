@@ -15,9 +15,9 @@ from zice.study.tasks import ModelInputs
 from zice.taxonomy.ranks import LEVELS
 from zice.taxonomy.tree import GAP
 
-LEAST_CONFIDENCE = 0.7
-MOST_OWN_PROBABILITY = 0.02
-LEAST_RELATIVES = 3  # without plates of its own taxon to compare with, any plate looks misplaced
+MIN_CONFIDENCE = 0.7
+MAX_OWN_PROBABILITY = 0.02
+MIN_RELATIVES = 3  # without plates of its own taxon to compare with, any plate looks misplaced
 
 
 def likely_mislabelled(inputs: ModelInputs, settings: Tree) -> pd.DataFrame:
@@ -30,19 +30,21 @@ def likely_mislabelled(inputs: ModelInputs, settings: Tree) -> pd.DataFrame:
 
     order, parts, objections = [], [], []
     for rows, terms in tree.out_of_fold(task, settings, folds):
-        comparable = _relatives(truths[rows], np.delete(truths, rows, axis=0)) >= LEAST_RELATIVES
+        comparable = _relatives(truths[rows], np.delete(truths, rows, axis=0)) >= MIN_RELATIVES
         queries = embed(terms.whiten, task.train.features[rows])
         for block, scores in score_blocks(queries, terms.prototypes(weights)):
             guesses, labelled = Guesses.of(scores, lineages), truths[rows[block]]
             # Only a plate for which another taxon has the better odds needs a closer look.
-            doubted = comparable[block] & ~guesses.right(labelled) & (guesses.signs[..., 0] > 0)
+            doubted = (
+                comparable[block] & ~guesses.right(labelled) & (guesses.predictors[..., 0] > 0)
+            )
             objections.append(_objections(scores, labelled, lineages, doubted, guesses.taxa))
             parts.append(guesses)
         order.append(rows)
 
     rows, guesses, rivals = np.concatenate(order), Guesses.join(parts), np.vstack(objections)
     confidence = Calibration.fit(guesses, truths[rows]).probability(guesses)
-    objects = (rivals != GAP) & (confidence >= LEAST_CONFIDENCE)
+    objects = (rivals != GAP) & (confidence >= MIN_CONFIDENCE)
     suspects = np.flatnonzero(objects.any(axis=1))
     levels = objects[suspects].argmax(axis=1)
     found = dataset.plates.query("label >= 0").iloc[rows[suspects]]
@@ -73,6 +75,6 @@ def _objections(
     rivals = np.full(truths.shape, GAP)
     for plate, level in zip(*doubted.nonzero(), strict=True):
         shares, taxa = softmax(scores[plate]), lineages[:, level]
-        if shares[taxa == truths[plate, level]].sum() <= MOST_OWN_PROBABILITY:
+        if shares[taxa == truths[plate, level]].sum() <= MAX_OWN_PROBABILITY:
             rivals[plate, level] = (shares * (taxa == guessed[plate, level])).argmax()
     return rivals

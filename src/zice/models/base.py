@@ -40,7 +40,7 @@ class Task:
     train: Samples
     validation: Samples  # of unseen classes: for early stopping and hyper-parameters only
     lineages: Ints  # (classes, levels): a code for each taxon, coarse to fine; -1 is a gap
-    sources: dict[str, Floats | sparse.csr_array]  # (classes, k): unit rows, zero where missing
+    embeddings: dict[str, Floats | sparse.csr_array]  # (classes, k): unit rows, zero where missing
     seed: int = 0
     coarse: Evidence | None = None  # plates named only to a genus or above
     photographs: Evidence | None = None

@@ -34,11 +34,11 @@ PREPROCESSING = {
 def load_checkpoint(checkpoint: Path, origin: str) -> Any:
     """What `torch.save` wrote, if it is only tensors and plain values. Runs none of its code."""
     try:
-        with checkpoint.open("rb") as source, tempfile.TemporaryFile() as copy:
-            if not source.peek().startswith(ZIP):
+        with checkpoint.open("rb") as original, tempfile.TemporaryFile() as copy:
+            if not original.peek().startswith(ZIP):
                 for _ in range(LEGACY_PICKLES):
-                    _copy_pickle(source, copy)
-            shutil.copyfileobj(source, copy)
+                    _copy_pickle(original, copy)
+            shutil.copyfileobj(original, copy)
             copy.seek(0)
             return torch.load(copy, map_location="cpu", weights_only=True)
     except pickle.UnpicklingError as error:
@@ -47,18 +47,18 @@ def load_checkpoint(checkpoint: Path, origin: str) -> Any:
         raise ZiceError(f"{origin} is damaged, cut off or not a PyTorch checkpoint.") from error
 
 
-def _copy_pickle(source: IO[bytes], target: IO[bytes]) -> None:
+def _copy_pickle(original: IO[bytes], target: IO[bytes]) -> None:
     """Copy one pickle without loading it, and write its integers in binary.
 
     Python 2 wrote large ones, such as an optimiser's keys, as text, which `weights_only` rejects.
     """
-    for opcode, value, start in pickletools.genops(source):
+    for opcode, value, start in pickletools.genops(original):
         if opcode.name == "INT":
             target.write(pickle.dumps(value, protocol=2)[2:-1])  # less its PROTO and STOP
         else:
-            length = source.tell() - (start or 0)
-            source.seek(-length, os.SEEK_CUR)
-            target.write(source.read(length))
+            length = original.tell() - (start or 0)
+            original.seek(-length, os.SEEK_CUR)
+            target.write(original.read(length))
 
 
 def convert_inception(checkpoint: Path, folder: Path, origin: str) -> None:

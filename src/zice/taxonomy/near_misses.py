@@ -9,12 +9,12 @@ from rapidfuzz.distance import OSA
 
 from zice.taxonomy.backbone import Backbone
 
-MOST_EDITS = 2
+MAX_EDITS = 2
 EDGE = 6
 
 
 def near_misses(names: set[str], backbone: Backbone) -> dict[str, str]:
-    """The closest name in the backbone, for those that have one within `MOST_EDITS`."""
+    """The closest name in the backbone, for those that have one within `MAX_EDITS`."""
     if not names:
         return {}
     # A misprint rarely hits both ends of a name, so only names that share an end are compared.
@@ -34,7 +34,7 @@ def near_misses(names: set[str], backbone: Backbone) -> dict[str, str]:
     found = {}
     for name in names:
         pool = [known for key in _pool_keys(name) for known in pools.get(key, []) if known != name]
-        if best := process.extractOne(name, pool, scorer=OSA.distance, score_cutoff=MOST_EDITS):
+        if best := process.extractOne(name, pool, scorer=OSA.distance, score_cutoff=MAX_EDITS):
             found[name] = best[0]
     return found
 

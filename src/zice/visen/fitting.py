@@ -14,7 +14,7 @@ from zice.config.models import Method, Prototypical
 from zice.evaluation.generalised import harmonic_bias
 from zice.models.base import Samples, Scorer, Task
 from zice.models.classical import cdl
-from zice.models.classical.problem import Choice, Problem
+from zice.models.classical.prepared import Choice, PreparedTask
 from zice.study.tasks import fit_model
 from zice.visen.protocol import generalised_top1, zero_shot_top1
 from zice.visen.splits import LEARNS_FROM
@@ -82,12 +82,14 @@ def pinned(settings: Method, details: dict[str, Any]) -> Method:
 
 def over_iterations(final: View, settings: Cdl, chosen: Choice, count: int) -> Results:
     """The paper's Table 4: the mean and spread of CDL's test top-1 as it goes on iterating."""
-    problem = cdl.compact(Problem.of(final.task("final", 0), chosen["centre"]), settings.most_atoms)
+    prepared = cdl.compact(
+        PreparedTask.of(final.task("final", 0), chosen["centre"]), settings.most_atoms
+    )
     test, everything = final.samples("test_unseen"), np.arange(final.class_count)
-    images = problem.scale(test.features)
+    images = prepared.scale(test.features)
 
     def accuracies() -> Iterator[dict[str, float]]:
-        models = cdl.iterates(problem, cdl.weights_of(chosen), settings.most_atoms, everything)
+        models = cdl.iterates(prepared, cdl.weights_of(chosen), settings.most_atoms, everything)
         for model in islice(models, count):
             scores = model.scores(images, chosen["code_penalty"])
             yield {

@@ -6,7 +6,7 @@ from typing import Self
 from scipy import sparse
 
 from zice.arrays import Floats
-from zice.models.classical.problem import Problem, principal_axes
+from zice.models.classical.prepared import PreparedTask, principal_axes
 
 
 @dataclass(frozen=True)
@@ -20,10 +20,10 @@ class Diagonalised:
     cross: Floats  # (r, q): P' S X' Q, where S holds each image's class vector
 
     @classmethod
-    def of(cls, problem: Problem, class_weights: Floats) -> Self:
+    def of(cls, prepared: PreparedTask, class_weights: Floats) -> Self:
         """The classes' scatter is A diag(`class_weights`) A'."""
-        seen = problem.vectors[problem.seen]
+        seen = prepared.vectors[prepared.seen]
         class_values, class_axes = principal_axes(sparse.diags_array(class_weights**0.5) @ seen)
-        image_values, image_axes = principal_axes(problem.images)
-        cross = (seen @ class_axes).T @ (problem.sums @ image_axes)
+        image_values, image_axes = principal_axes(prepared.images)
+        cross = (seen @ class_axes).T @ (prepared.sums @ image_axes)
         return cls(class_values, class_axes, image_values, image_axes, cross)

@@ -17,9 +17,9 @@ from zice.config.classical import Cdl
 from zice.evaluation.generalised import per_class_top1
 from zice.models.base import Scorer, Task
 from zice.models.classical.dictionaries import State, Weights, descend
-from zice.models.classical.problem import (
+from zice.models.classical.prepared import (
     Choice,
-    Problem,
+    PreparedTask,
     Scaling,
     Search,
     Trial,
@@ -58,54 +58,56 @@ class Iterate:
 
 
 def fit(task: Task, settings: Cdl) -> Scorer:
-    def search(whole: Problem) -> Search:
-        problem, everything = compact(whole, settings.most_atoms), np.arange(len(task.lineages))
+    def search(whole: PreparedTask) -> Search:
+        prepared, everything = compact(whole, settings.most_atoms), np.arange(len(task.lineages))
 
         def model(choice: Choice) -> Scorer:
-            steps = iterates(problem, weights_of(choice), settings.most_atoms, everything)
+            steps = iterates(prepared, weights_of(choice), settings.most_atoms, everything)
             last = next(islice(steps, choice["iterations"] - 1, None))
             return last.scorer(choice["spaces"], choice["code_penalty"])
 
-        return _trials(problem, settings), model
+        return _trials(prepared, settings), model
 
     return fit_best(task, settings.centre, search)
 
 
-def compact(problem: Problem, size: int) -> Problem:
+def compact(prepared: PreparedTask, size: int) -> PreparedTask:
     """Class vectors in at most `size` leading directions, since that many atoms span no more."""
-    if problem.vectors.shape[1] <= size:
-        return replace(problem, vectors=dense(problem.vectors))
-    _, axes = principal_axes(problem.vectors[problem.seen])
-    return replace(problem, vectors=problem.vectors @ axes[:, :size])
+    if prepared.vectors.shape[1] <= size:
+        return replace(prepared, vectors=dense(prepared.vectors))
+    _, axes = principal_axes(prepared.vectors[prepared.seen])
+    return replace(prepared, vectors=prepared.vectors @ axes[:, :size])
 
 
 def weights_of(choice: Choice) -> Weights:
     return Weights(*(choice[name] for name in Weights._fields))
 
 
-def iterates(problem: Problem, weights: Weights, atoms: int, wanted: Ints) -> Iterator[Iterate]:
+def iterates(
+    prepared: PreparedTask, weights: Weights, atoms: int, wanted: Ints
+) -> Iterator[Iterate]:
     """The model of the `wanted` classes after each iteration; no other unseen class takes part."""
-    order = np.concatenate([problem.seen, np.setdiff1d(wanted, problem.seen)])
+    order = np.concatenate([prepared.seen, np.setdiff1d(wanted, prepared.seen)])
     rows = np.argsort(order)[np.searchsorted(np.sort(order), wanted)]
-    vectors = problem.vectors[order]
+    vectors = prepared.vectors[order]
 
     def model(state: State) -> Iterate:
         spaces = {"v": state.prototypes, "l": state.codes, "a": vectors}
         classes = {space: unit_rows(matrix[rows]) for space, matrix in spaces.items()}
-        return Iterate(problem.scale, state.visual, state.semantic, classes)
+        return Iterate(prepared.scale, state.visual, state.semantic, classes)
 
-    return map(model, descend(problem.sums, problem.counts, vectors, weights, atoms))
+    return map(model, descend(prepared.sums, prepared.counts, vectors, weights, atoms))
 
 
-def _trials(problem: Problem, settings: Cdl) -> Iterator[Trial]:
+def _trials(prepared: PreparedTask, settings: Cdl) -> Iterator[Trial]:
     grid = product(settings.semantic_weight, settings.unseen_weight, settings.image_weight)
     for weights in map(Weights._make, grid):
-        steps = iterates(problem, weights, settings.most_atoms, problem.candidates)
+        steps = iterates(prepared, weights, settings.most_atoms, prepared.candidates)
         for count, model in enumerate(islice(steps, max(settings.iterations)), 1):
             for penalty in settings.code_penalty if count in settings.iterations else []:
-                scores = model.scores(problem.queries, penalty)
+                scores = model.scores(prepared.queries, penalty)
                 for spaces in settings.spaces:
-                    accuracy = per_class_top1(combined(scores, spaces), problem.answers)
+                    accuracy = per_class_top1(combined(scores, spaces), prepared.answers)
                     choice = {"iterations": count, "code_penalty": penalty, "spaces": spaces}
                     yield accuracy, weights._asdict() | choice
 

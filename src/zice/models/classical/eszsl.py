@@ -13,17 +13,17 @@ from zice.arrays import Floats
 from zice.config.classical import Eszsl
 from zice.models.base import Scorer, Task
 from zice.models.classical.bilinear import Diagonalised
-from zice.models.classical.problem import Choice, Problem, Search, Trial, fit_best
+from zice.models.classical.prepared import Choice, PreparedTask, Search, Trial, fit_best
 
 
 def fit(task: Task, settings: Eszsl) -> Scorer:
-    def search(problem: Problem) -> Search:
-        system = Diagonalised.of(problem, np.ones(len(problem.seen)))
+    def search(prepared: PreparedTask) -> Search:
+        system = Diagonalised.of(prepared, np.ones(len(prepared.seen)))
 
         def model(choice: Choice) -> Scorer:
-            return Scorer(problem.scale, problem.vectors @ solve(system, **choice))
+            return Scorer(prepared.scale, prepared.vectors @ solve(system, **choice))
 
-        return _trials(problem, system, settings), model
+        return _trials(prepared, system, settings), model
 
     return fit_best(task, settings.centre, search)
 
@@ -34,11 +34,11 @@ def solve(system: Diagonalised, feature_penalty: float, class_penalty: float) ->
     return system.class_axes @ (system.cross / divisors @ system.image_axes.T)
 
 
-def _trials(problem: Problem, system: Diagonalised, settings: Eszsl) -> Iterator[Trial]:
-    queries = problem.queries @ system.image_axes
-    classes = problem.vectors[problem.candidates] @ system.class_axes
+def _trials(prepared: PreparedTask, system: Diagonalised, settings: Eszsl) -> Iterator[Trial]:
+    queries = prepared.queries @ system.image_axes
+    classes = prepared.vectors[prepared.candidates] @ system.class_axes
     for on_classes in settings.class_penalty:
         prototypes = classes / (system.class_values + on_classes) @ system.cross
         for on_features in settings.feature_penalty:
-            accuracy = problem.accuracy(queries / (system.image_values + on_features), prototypes)
+            accuracy = prepared.accuracy(queries / (system.image_values + on_features), prototypes)
             yield accuracy, {"feature_penalty": on_features, "class_penalty": on_classes}

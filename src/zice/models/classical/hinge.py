@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from zice.arrays import Floats, Ints
-from zice.models.classical.problem import principal_axes
+from zice.models.classical.prepared import principal_axes
 
 Hinge = Callable[[Floats], tuple[float, Floats]]
 """Scores (images, classes), which it may overwrite, to the loss and its gradient in the scores."""

@@ -17,27 +17,27 @@ from zice.arrays import Floats, unit_rows
 from zice.config.classical import Sae
 from zice.models.base import Scorer, Task
 from zice.models.classical.bilinear import Diagonalised
-from zice.models.classical.problem import Choice, Problem, Search, Trial, fit_best
+from zice.models.classical.prepared import Choice, PreparedTask, Search, Trial, fit_best
 
 
 def fit(task: Task, settings: Sae) -> Scorer:
-    def search(problem: Problem) -> Search:
-        system = Diagonalised.of(problem, problem.counts.astype(float))
-        return _trials(problem, system, settings), partial(_model, problem, system)
+    def search(prepared: PreparedTask) -> Search:
+        system = Diagonalised.of(prepared, prepared.counts.astype(float))
+        return _trials(prepared, system, settings), partial(_model, prepared, system)
 
     return fit_best(task, settings.centre, search)
 
 
-def _model(problem: Problem, system: Diagonalised, choice: Choice) -> Scorer:
+def _model(prepared: PreparedTask, system: Diagonalised, choice: Choice) -> Scorer:
     weights = solve(system, choice["encoder_weight"])
-    decoded = problem.vectors @ weights
+    decoded = prepared.vectors @ weights
     if choice["direction"] == "decoder":
-        return Scorer(problem.scale, unit_rows(decoded))
+        return Scorer(prepared.scale, unit_rows(decoded))
     # (W x).a is x.(W' a), so prototypes stay d wide however many taxa there are.
     metric = weights.T @ weights
 
     def embed(features: Floats) -> Floats:
-        images = problem.scale(features)
+        images = prepared.scale(features)
         lengths = np.sqrt((images @ metric * images).sum(axis=1, keepdims=True).clip(1e-24))
         return (images / lengths).astype(np.float32)
 
@@ -54,13 +54,13 @@ def _core(system: Diagonalised, weight: float) -> Floats:
     return (1 + weight) * system.cross / divisors
 
 
-def _trials(problem: Problem, system: Diagonalised, settings: Sae) -> Iterator[Trial]:
-    queries = problem.queries @ system.image_axes
-    classes = problem.vectors[problem.candidates] @ system.class_axes
+def _trials(prepared: PreparedTask, system: Diagonalised, settings: Sae) -> Iterator[Trial]:
+    queries = prepared.queries @ system.image_axes
+    classes = prepared.vectors[prepared.candidates] @ system.class_axes
     for weight in settings.encoder_weight:
         decoded = classes @ _core(system, weight)
         for direction in settings.direction:
             # The length of W x is the same for all classes, so it changes no ranking.
             prototypes = unit_rows(decoded) if direction == "decoder" else decoded
             choice = {"direction": direction, "encoder_weight": weight}
-            yield problem.accuracy(queries, prototypes), choice
+            yield prepared.accuracy(queries, prototypes), choice

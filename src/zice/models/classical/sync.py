@@ -15,40 +15,42 @@ from zice.arrays import Floats, Ints
 from zice.config.classical import Loss, Sync
 from zice.models.base import Scorer, Task
 from zice.models.classical.hinge import Hinge, classifier_path, largest_violation, one_vs_other
-from zice.models.classical.problem import Choice, Problem, Search, Trial, dense, fit_best
+from zice.models.classical.prepared import Choice, PreparedTask, Search, Trial, dense, fit_best
 
 JITTER = 1e-9  # two classes may have the same vector
 
 
 def fit(task: Task, settings: Sync) -> Scorer:
-    return fit_best(task, settings.centre, lambda problem: _search(problem, settings))
+    return fit_best(task, settings.centre, lambda prepared: _search(prepared, settings))
 
 
-def _search(problem: Problem, settings: Sync) -> Search:
-    distances = squared_distances(problem)
-    among_seen, of_candidates = distances[problem.seen], distances[problem.candidates]
-    loss = hinge_of(settings.loss, problem.labels, among_seen)
+def _search(prepared: PreparedTask, settings: Sync) -> Search:
+    distances = squared_distances(prepared)
+    among_seen, of_candidates = distances[prepared.seen], distances[prepared.candidates]
+    loss = hinge_of(settings.loss, prepared.labels, among_seen)
     penalties = sorted(settings.penalty, reverse=True)
-    path = classifier_path(problem.images, len(problem.seen), loss, penalties, settings.iterations)
+    path = classifier_path(
+        prepared.images, len(prepared.seen), loss, penalties, settings.iterations
+    )
     classifiers = dict(zip(penalties, path, strict=True))
 
     def trials() -> Iterator[Trial]:
         for sharpness in settings.sharpness:
             mixture = mixtures(of_candidates, among_seen, sharpness)
             for penalty, weights in classifiers.items():
-                accuracy = problem.accuracy(problem.queries, mixture @ weights)
+                accuracy = prepared.accuracy(prepared.queries, mixture @ weights)
                 yield accuracy, {"penalty": penalty, "sharpness": sharpness}
 
     def model(choice: Choice) -> Scorer:
         mixture = mixtures(distances, among_seen, choice["sharpness"])
-        return Scorer(problem.scale, mixture @ classifiers[choice["penalty"]])
+        return Scorer(prepared.scale, mixture @ classifiers[choice["penalty"]])
 
     return trials(), model
 
 
-def squared_distances(problem: Problem) -> Floats:
+def squared_distances(prepared: PreparedTask) -> Floats:
     """(classes, seen), in units of the median distance between two seen classes."""
-    vectors, seen = problem.vectors, problem.seen
+    vectors, seen = prepared.vectors, prepared.seen
     lengths = (vectors * vectors).sum(axis=1)
     squared = lengths[:, None] + lengths[seen] - 2 * dense(vectors @ vectors[seen].T)
     squared[squared < 1e-12] = 0

@@ -21,8 +21,8 @@ def uniform(shape: tuple[int, ...], inputs: int, generator: torch.Generator) -> 
     return nn.Parameter((torch.rand(shape, generator=generator) * 2 - 1) / inputs**0.5)
 
 
-class SourceMap(nn.Module):
-    """One source's linear map, held only for the directions that training classes span.
+class EmbeddingMap(nn.Module):
+    """One class embedding's linear map, held only for the directions that training classes span.
 
     No gradient reaches any other direction, and weight decay takes it to zero. Leaving those out
     saves most of the work, and unseen species of one genus tie exactly instead of by noise.
@@ -52,19 +52,19 @@ class SourceMap(nn.Module):
 
 
 class Prototypes(nn.Module):
-    """Class numbers in, unit prototypes out. Fused, a class that lacks every source is zero."""
+    """Class numbers in, unit prototypes out. Fused, a class that lacks every embedding is zero."""
 
     def __init__(
-        self, maps: list[SourceMap], dimensions: int, fused: bool, generator: torch.Generator
+        self, maps: list[EmbeddingMap], dimensions: int, fused: bool, generator: torch.Generator
     ) -> None:
         super().__init__()
         self.maps, self.fused = nn.ModuleList(maps), fused
         # One layer on the concatenation is a sum of blocks with one scale and one bias.
-        total = sum(source.inputs for source in maps)
-        fan_in = [source.inputs if fused else total for source in maps]
+        total = sum(embedding.inputs for embedding in maps)
+        fan_in = [embedding.inputs if fused else total for embedding in maps]
         self.weights = nn.ParameterList(
-            uniform((source.inputs, dimensions), n, generator)
-            for source, n in zip(maps, fan_in, strict=True)
+            uniform((embedding.inputs, dimensions), n, generator)
+            for embedding, n in zip(maps, fan_in, strict=True)
         )
         self.biases = nn.ParameterList(
             uniform((dimensions,), n, generator) for n in (fan_in if fused else [total])
@@ -72,10 +72,10 @@ class Prototypes(nn.Module):
 
     def forward(self, classes: torch.Tensor) -> torch.Tensor:
         total = 0 if self.fused else self.biases[0]
-        for number, source in enumerate(self.maps):
-            total = total + source(classes, self.weights[number])
+        for number, embedding in enumerate(self.maps):
+            total = total + embedding(classes, self.weights[number])
             if self.fused:
-                total = total + source.present[classes, None] * self.biases[number]  # type: ignore[index]
+                total = total + embedding.present[classes, None] * self.biases[number]  # type: ignore[index]
         return functional.normalize(total)  # type: ignore[arg-type]
 
 

@@ -13,7 +13,7 @@ from zice.config.models import Prototypical
 from zice.errors import ZiceError
 from zice.models.base import Samples, Scorer, Task
 from zice.models.prototypical.losses import prototype_loss
-from zice.models.prototypical.maps import Prototypes, SourceMap, product, uniform
+from zice.models.prototypical.maps import EmbeddingMap, Prototypes, product, uniform
 
 VALIDATION_EPISODES = 40
 
@@ -24,13 +24,15 @@ class Episodes(NamedTuple):
     classes: torch.Tensor  # (episodes, ways)
 
 
-class Network(nn.Module):
+class PrototypicalNetwork(nn.Module):
     def __init__(self, task: Task, settings: Prototypical) -> None:
         super().__init__()
         generator = torch.Generator().manual_seed(task.seed)
         size, inputs = settings.training.dimensions, task.train.features.shape[1]
         seen = np.unique(task.train.labels)
-        maps = [SourceMap(vectors, seen) for vectors in task.sources.values() if vectors.shape[1]]
+        maps = [
+            EmbeddingMap(vectors, seen) for vectors in task.embeddings.values() if vectors.shape[1]
+        ]
         if not maps:
             raise ZiceError(f"None of the sources {settings.sources} holds any class.")
         self.prototypes = Prototypes(maps, size, settings.fusion == "fused", generator)
@@ -55,7 +57,7 @@ def fit(task: Task, settings: Prototypical) -> Scorer:
     # Adam's averages decay into denormal numbers, on which a CPU is many times slower.
     torch.set_flush_denormal(True)
     training, random = settings.training, np.random.default_rng(task.seed)
-    network = Network(task, settings)
+    network = PrototypicalNetwork(task, settings)
     step, halve_rate = _optimiser(network, training.learning_rate, training.weight_decay)
     validation = _sampler(task.validation, training.ways, random)(VALIDATION_EPISODES)
     draw = _sampler(task.train, training.ways, random)
@@ -82,7 +84,7 @@ def fit(task: Task, settings: Prototypical) -> Scorer:
 
 
 def _optimiser(
-    network: Network, rate: float, decay: float
+    network: PrototypicalNetwork, rate: float, decay: float
 ) -> tuple[Callable[[], None], Callable[[], None]]:
     """Functions that take one Adam step, and that halve the learning rate."""
     adam = torch.optim.Adam(network.parameters(), rate, weight_decay=decay, fused=True)
@@ -130,12 +132,12 @@ def _sampler(samples: Samples, ways: int, random: np.random.Generator) -> Callab
 
 
 @torch.no_grad()
-def _scorer(network: Network, details: dict[str, float]) -> Scorer:
+def _scorer(network: PrototypicalNetwork, details: dict[str, float]) -> Scorer:
     blocks = torch.arange(len(network.lineages)).split(2048)
     prototypes = torch.cat([network.prototypes(block).half() for block in blocks]).numpy()
     weight, bias = network.weight.detach().numpy(), network.bias.detach().numpy()
     # A score is 2 x.c + 1 - |c|^2: the negative squared distance, but for a constant of the image.
-    # The offset matters since a class that lacks every source has length 0. With the 1 added, it
+    # The offset matters since a class that lacks every embedding has length 0. With the 1 added, it
     # is near 0 for all others, where float16 is finest.
     offsets = 1 - np.square(prototypes, dtype=np.float32).sum(axis=1)
 

@@ -18,7 +18,7 @@ from zice.models.tree.folds import Folds, with_plates
 from zice.models.tree.stacking import fit_weights, shortlist
 from zice.models.tree.terms import Terms, embed, gather_terms
 
-MOST_QUERIES = 500  # of each fold, and of each kind; far more than some thirty weights need
+MAX_QUERIES = 500  # of each fold, and of each kind; far more than some thirty weights need
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def terms_of(task: Task, settings: Tree) -> Terms:
         )
     descriptions = [
         vectors
-        for name, vectors in task.sources.items()
+        for name, vectors in task.embeddings.items()
         if name not in {"hierarchy", "photographs"} and vectors.shape[1]
     ]
     return gather_terms(plates, photographs, task.lineages, descriptions, settings)
@@ -77,7 +77,7 @@ def stack(task: Task, settings: Tree, folds: Folds, candidates: Bools) -> tuple[
     unseen = np.array_split(random.permutation(len(task.validation.labels)), len(folds))
     cases = []
     for (rows, terms), others in zip(out_of_fold(task, settings, folds), unseen, strict=True):
-        rows, others = random.permutation(rows)[:MOST_QUERIES], others[:MOST_QUERIES]
+        rows, others = random.permutation(rows)[:MAX_QUERIES], others[:MAX_QUERIES]
         features = np.vstack([task.train.features[rows], task.validation.features[others]])
         labels = np.concatenate([task.train.labels[rows], task.validation.labels[others]])
         rough = terms.whiten(features) @ terms.vectors[0].T

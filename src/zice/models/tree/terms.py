@@ -71,23 +71,26 @@ def gather_terms(
     """`descriptions` are further class vectors, such as those from text."""
     matrix = whitening_matrix(plates, photographs, settings.shrinkage)
     whiten = Whitening(centre_of(plates.features), matrix)
-    drawn = whiten(plates.features)
-    shot = Whitening(centre_of(photographs.features), matrix)(photographs.features)
+    plate_features = whiten(plates.features)
+    photo_features = Whitening(centre_of(photographs.features), matrix)(photographs.features)
 
     def posterior(features: Floats, lineages: Ints) -> Posterior:
         return tree_posterior(features, lineages, classes, settings.variances)
 
-    from_plates = posterior(drawn, plates.lineages)
-    from_photos = posterior(shot, photographs.lineages)
+    from_plates = posterior(plate_features, plates.lineages)
+    from_photos = posterior(photo_features, photographs.lineages)
     seen, photographed = from_plates.observed, from_photos.observed
     posteriors = [from_plates]
-    if len(shot):
+    if len(photo_features):
         if settings.align_photographs:
             paired = seen & photographed
-            shot = _as_drawn(shot, from_photos.means[paired], from_plates.means[paired])
-            from_photos = posterior(shot, photographs.lineages)
+            photo_features = _align_photographs(
+                photo_features, from_photos.means[paired], from_plates.means[paired]
+            )
+            from_photos = posterior(photo_features, photographs.lineages)
         both = posterior(
-            np.vstack([drawn, shot]), np.vstack([plates.lineages, photographs.lineages])
+            np.vstack([plate_features, photo_features]),
+            np.vstack([plates.lineages, photographs.lineages]),
         )
         posteriors = [both, from_plates, from_photos]
 
@@ -99,7 +102,7 @@ def gather_terms(
         factors.append(np.column_stack([np.ones(len(classes)), length, seen, photographed]))
         offsets += [length, length * seen, found.variances]
     for described in descriptions:
-        expected = _described_look(described, drawn, plates.lineages, classes, settings)
+        expected = _described_look(described, plate_features, plates.lineages, classes, settings)
         vectors.append(expected)
         factors.append(np.column_stack([~seen]))
         offsets.append(np.square(expected).sum(axis=1) * ~seen)
@@ -107,16 +110,16 @@ def gather_terms(
     return Terms(whiten, vectors, scaled, np.column_stack(offsets).astype("f4"), seen, photographed)
 
 
-def _as_drawn(shot: Floats, in_photographs: Floats, in_plates: Floats) -> Floats:
+def _align_photographs(photo_features: Floats, in_photographs: Floats, in_plates: Floats) -> Floats:
     """Move photographs towards how they would be drawn, as species that have both show."""
     start, end = unit_rows(in_photographs), unit_rows(in_plates)
     gram = start.T @ start + ALIGNMENT_PENALTY * np.eye(start.shape[1], dtype=np.float32)
     change = solve(gram, start.T @ (end - CARRIED_OVER * start), assume_a="pos")
-    return unit_rows(CARRIED_OVER * shot + shot @ change)
+    return unit_rows(CARRIED_OVER * photo_features + photo_features @ change)
 
 
 def _described_look(
-    described: Floats, drawn: Floats, lineages: Ints, classes: Ints, settings: Tree
+    described: Floats, plate_features: Floats, lineages: Ints, classes: Ints, settings: Tree
 ) -> Floats:
     """How each species should differ from its order, by ridge regression on its description."""
     present = described.any(axis=1, keepdims=True)
@@ -127,6 +130,9 @@ def _described_look(
     rows = np.where(lineages[:, -1] == GAP, GAP, row_of[lineages[:, -1]])
     inputs = centred[rows] * (rows != GAP)[:, None]
     orders = lineages[:, :FAMILY]
-    residuals = drawn - tree_posterior(drawn, orders, orders, settings.variances[:FAMILY]).means
+    residuals = (
+        plate_features
+        - tree_posterior(plate_features, orders, orders, settings.variances[:FAMILY]).means
+    )
     gram = inputs.T @ inputs + TEXT_PENALTY * np.eye(inputs.shape[1], dtype=np.float32)
     return centred @ solve(gram, inputs.T @ residuals, assume_a="pos")

@@ -2,7 +2,7 @@
 "use strict";
 
 const RANKS = ["phylum", "class", "order", "family", "genus", "species"];
-const MOST_RESULTS = 8;
+const MAX_RESULTS = 8;
 const $ = (id) => document.getElementById(id);
 const percent = (probability) => `${Math.min(Math.round(100 * probability), 99)}%`;
 let queue = [];
@@ -104,7 +104,7 @@ function search() {
     // Whole names first, then the starts of names, then the start of any word.
     for (const pattern of [`\n${typed}\t`, `\t${typed}\n`, `\n${typed}`, `[ \t-]${typed}`]) {
       for (const found of NAMES.matchAll(new RegExp(pattern, "gi"))) {
-        if (lines.size === MOST_RESULTS) break;
+        if (lines.size === MAX_RESULTS) break;
         lines.add(NAMES.slice(NAMES.lastIndexOf("\n", found.index) + 1, NAMES.indexOf("\n", found.index + 1)));
       }
     }

@@ -13,7 +13,7 @@ from zice.errors import ZiceError
 from zice.evaluation.generalised import per_class_top1
 from zice.models.base import Scorer, Task
 
-MOST_VALIDATION_CLASSES = 1000  # enough to rank a grid; the cost of a trial is their square
+MAX_VALIDATION_CLASSES = 1000  # enough to rank a grid; the cost of a trial is their square
 
 Vectors: TypeAlias = Floats | sparse.csr_array
 Choice = dict[str, Any]  # a value for each setting that has a grid
@@ -30,12 +30,12 @@ class Scaling:
 
 
 @dataclass(frozen=True)
-class Problem:
+class PreparedTask:
     scale: Scaling
     images: Floats  # (images, d): the training images, scaled
     labels: Ints  # (images,): rows of `seen`
     seen: Ints  # the classes that have training images
-    vectors: Vectors  # (classes, k): all sources side by side, in unit rows
+    vectors: Vectors  # (classes, k): all embeddings side by side, in unit rows
     queries: Floats  # (queries, d): validation images, scaled
     answers: Ints  # (queries,): rows of `candidates`
     candidates: Ints  # the validation classes
@@ -45,11 +45,11 @@ class Problem:
         mean = unit_rows(task.train.features.astype(np.float32)).mean(axis=0)
         scale = Scaling(mean * centre)
         seen, labels = np.unique(task.train.labels, return_inverse=True)
-        vectors = _side_by_side(list(task.sources.values()), seen)
+        vectors = _side_by_side(list(task.embeddings.values()), seen)
         if not abs(vectors[seen]).sum():
-            raise ZiceError(f"None of the sources {list(task.sources)} holds a training class.")
+            raise ZiceError(f"None of the sources {list(task.embeddings)} holds a training class.")
         classes = np.random.default_rng(task.seed).permutation(np.unique(task.validation.labels))
-        rows = np.isin(task.validation.labels, classes[:MOST_VALIDATION_CLASSES])
+        rows = np.isin(task.validation.labels, classes[:MAX_VALIDATION_CLASSES])
         candidates, answers = np.unique(task.validation.labels[rows], return_inverse=True)
         images, queries = scale(task.train.features), scale(task.validation.features[rows])
         return cls(scale, images, labels, seen, vectors, queries, answers, candidates)
@@ -75,9 +75,9 @@ Trial = tuple[float, Choice]  # validation top-1, and the choice that gave it
 Search = tuple[Iterable[Trial], Callable[[Choice], Scorer]]  # and how to fit a choice in full
 
 
-def fit_best(task: Task, centres: list[bool], search: Callable[[Problem], Search]) -> Scorer:
+def fit_best(task: Task, centres: list[bool], search: Callable[[PreparedTask], Search]) -> Scorer:
     """The model of the first trial with the highest accuracy; its `details` say which."""
-    searches = {centre: search(Problem.of(task, centre)) for centre in centres}
+    searches = {centre: search(PreparedTask.of(task, centre)) for centre in centres}
     trials = ((*trial, centre) for centre, (tried, _) in searches.items() for trial in tried)
     accuracy, choice, centre = max(trials, key=lambda trial: trial[0])
     details = {"chosen": choice | {"centre": centre}, "validation_top1": accuracy}
@@ -100,16 +100,16 @@ def dense(matrix: Vectors) -> Floats:
     return matrix.toarray() if isinstance(matrix, sparse.sparray) else matrix
 
 
-def _side_by_side(sources: list[Vectors], seen: Ints) -> Vectors:
-    parts = [_folded(part, seen) if sparse.issparse(part) else part for part in sources]
+def _side_by_side(embeddings: list[Vectors], seen: Ints) -> Vectors:
+    parts = [_folded(part, seen) if sparse.issparse(part) else part for part in embeddings]
     if all(map(sparse.issparse, parts)):
         return sparse.csr_array(sparse.hstack(parts, "csr", np.float64) / np.sqrt(len(parts)))
     # Dense vectors in a sparse matrix would be far slower than taxa in a dense one.
     return unit_rows(np.hstack([dense(part) for part in parts], dtype=np.float64))
 
 
-def _folded(source: sparse.csr_array, seen: Ints) -> sparse.csr_array:
+def _folded(embedding: sparse.csr_array, seen: Ints) -> sparse.csr_array:
     """The columns that no seen class has, as one. Lengths and products with seen classes stay."""
-    known = abs(source[seen]).sum(axis=0) > 0
-    rest = np.sqrt(source[:, ~known].power(2).sum(axis=1))
-    return sparse.hstack([source[:, known], sparse.csr_array(rest[:, None])], "csr")
+    known = abs(embedding[seen]).sum(axis=0) > 0
+    rest = np.sqrt(embedding[:, ~known].power(2).sum(axis=1))
+    return sparse.hstack([embedding[:, known], sparse.csr_array(rest[:, None])], "csr")
