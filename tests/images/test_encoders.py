@@ -15,6 +15,7 @@ from zice.errors import ZiceError
 from zice.images import views
 from zice.images.encoders import ImageEncoder
 from zice.images.features import image_features
+from zice.images.inspection import load_crops
 from zice.sources.digests import image_digests
 from zice.sources.hub import fetch_model
 from zice.stages.dataset import names
@@ -124,3 +125,20 @@ def test_the_cache_key_holds_content_weights_and_settings(tmp_path, caplog):
     assert is_computed("a.png") and not is_computed("copy.png")
     assert is_computed("a.png", weights=1) and is_computed("a.png", patches=9)
     assert is_computed("a.png", precision="int8")
+    assert is_computed("a.png", whiten_paper=False) and is_computed("a.png", head=True)
+    assert is_computed("a.png", view="crops")
+    assert not is_computed("a.png", view="crops", patches=9, whiten_paper=False)
+
+
+def test_the_encoder_cuts_the_stored_crops(tmp_path):
+    drawing().resize((300, 300)).save(path := str(tmp_path / "a.png"))
+    (digest,) = image_digests([path], tmp_path)
+    images = pd.DataFrame({"path": [path], "digest": [digest]})
+    given = images, write_tiny_encoder(tmp_path / "w"), Encoder(model="w", view="crops"), tmp_path
+    found, rows = image_features(*given)
+    for left, mirrored, view in [(38, True, "centre_mirrored"), (38, False, "centre")]:
+        box = {"digest": digest, "view": "mine", "left": left, "top": 38, "mirrored": mirrored}
+        pd.DataFrame([box]).to_parquet(tmp_path / "crops.parquet")
+        stored, named = image_features(*given, crops=load_crops(tmp_path / "crops.parquet"))
+        assert named["view"].tolist() == ["mine"]
+        np.testing.assert_allclose(stored, found[rows["view"] == view], atol=0.01)

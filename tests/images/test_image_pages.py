@@ -16,7 +16,7 @@ from zice.config.data import Collection
 from zice.images.pages import with_all_pages
 from zice.images.reading import UnreadableImage, page_numbers, read_image
 from zice.labelling.labeller import find_scans
-from zice.stages.dataset import catalogue, crop
+from zice.stages.dataset import catalogue, inspect_images
 
 
 def write_book(path, pages=3):
@@ -145,7 +145,7 @@ def test_pages_that_a_catalogue_leaves_out_are_named(tmp_path, caplog, pages, wa
     files = pd.DataFrame({"path": paths, "digest": paths, "problem": None}, dtype="str")
     files.to_parquet(tmp_path / "files.parquet")
     names = ("files.parquet", "cache", "images.parquet", "crops.parquet", "sketches.npy")
-    crop.run(*(tmp_path / name for name in names))
+    inspect_images.run(*(tmp_path / name for name in names))
     assert ("a.tif#page=" in caplog.text) == warns
 
 

@@ -51,7 +51,9 @@ def test_killed_once_in_every_stage(run_copy, finished_run):
         time.sleep(chance.uniform(0, 0.8))
         os.killpg(run.pid, signal.SIGKILL)
         run.wait()
-    assert run.returncode == 0 and {"crop", "features", "train", "model", "report"} <= killed
+    assert (
+        run.returncode == 0 and {"inspect_images", "features", "train", "model", "report"} <= killed
+    )
     assert_same(
         run_copy,
         finished_run,

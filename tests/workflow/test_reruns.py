@@ -72,7 +72,7 @@ def test_a_corrected_name_and_a_new_backbone_embed_nothing(run_copy):
         taxa = old.read("Taxon.tsv").replace(b"Alcidae", b"Alcinae")
     with zipfile.ZipFile(run_copy / "data/backbone.zip", "w") as new:
         new.writestr("Taxon.tsv", taxa)
-    assert not any(job.startswith(("crop", "download")) for job in planned_jobs(run_copy, "all"))
+    assert not any(job.startswith(("inspect", "download")) for job in planned_jobs(run_copy, "all"))
     snakemake(run_copy, "results/museum/dataset/features/inception/illustrations.npy")
     classes = pd.read_parquet(run_copy / "results/museum/dataset/classes.parquet")
     assert "Pica pica" not in set(classes["species"]) and "Alcinae" in set(classes["family"])
@@ -119,4 +119,4 @@ def test_a_replaced_plate_is_noticed_when_stages_run_one_by_one(run_copy):
     first, second = sorted((run_copy / "data/plates").iterdir())[:2]
     shutil.copyfile(first, second)
     snakemake(run_copy, "downloads")
-    assert planned_jobs(run_copy, "crops") == {"crop-illustrations"}
+    assert planned_jobs(run_copy, "crops") == {"inspect_images-illustrations"}

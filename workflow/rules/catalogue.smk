@@ -54,7 +54,7 @@ rule download:
         STAGE
 
 
-rule crop:
+rule inspect_images:
     """Check each image, and find its crop boxes."""
     input:
         files=rules.download.output.files,
@@ -64,9 +64,9 @@ rule crop:
         sketches=f"{OUT}/images/{{kind}}/sketches.npy",
         _rows=f"{OUT}/images/{{kind}}/sketches.parquet",
     log:
-        log_file("crop-{kind}"),
+        log_file("inspect_images-{kind}"),
     benchmark:
-        timing_file("crop-{kind}")
+        timing_file("inspect_images-{kind}")
     conda:
         ENVIRONMENT
     threads: 8
@@ -74,6 +74,6 @@ rule crop:
         mem_mb=2000,
         runtime=240,
     params:
-        **stage("dataset.crop", dict(cache=CACHE)),
+        **stage("dataset.inspect_images", dict(cache=CACHE)),
     shell:
         STAGE

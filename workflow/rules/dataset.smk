@@ -4,8 +4,8 @@
 rule reprints:
     """Find copies and reprints of one engraving."""
     input:
-        images=expand(rules.crop.output.images, kind=KINDS),
-        sketches=expand(rules.crop.output.sketches, kind=KINDS),
+        images=expand(rules.inspect_images.output.images, kind=KINDS),
+        sketches=expand(rules.inspect_images.output.sketches, kind=KINDS),
         matches=expand(rules.match.output.matches, kind=KINDS),
     output:
         engravings=f"{OUT}/images/engravings.parquet",
@@ -29,7 +29,7 @@ rule split:
     """Split the species by their number of plates."""
     input:
         catalogues=expand(rules.catalogue.output.catalogue, kind=KINDS),
-        images=expand(rules.crop.output.images, kind=KINDS),
+        images=expand(rules.inspect_images.output.images, kind=KINDS),
         matches=expand(rules.match.output.matches, kind=KINDS),
         engravings=rules.reprints.output.engravings,
     output:

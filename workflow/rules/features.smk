@@ -5,7 +5,8 @@ rule features_shard:
     """Encode a share of the images."""
     input:
         table=f"{DATASET}/{{kind}}.parquet",
-        images=rules.crop.output.images,
+        images=rules.inspect_images.output.images,
+        crops=rules.inspect_images.output.crops,
         weights=f"{OUT}/encoders/{{encoder}}",
     output:
         features=temp(f"{OUT}/shards/{{encoder}}/{{kind}}-{{shard}}.npy"),
@@ -32,7 +33,8 @@ rule features:
     """Encode the images, or join the shards."""
     input:
         table=f"{DATASET}/{{kind}}.parquet",
-        images=rules.crop.output.images,
+        images=rules.inspect_images.output.images,
+        crops=rules.inspect_images.output.crops,
         weights=f"{OUT}/encoders/{{encoder}}",
         parts=expand(rules.features_shard.output.features, shard=SHARDS, allow_missing=True),
         _rows=expand(rules.features_shard.output._rows, shard=SHARDS, allow_missing=True),

@@ -15,7 +15,7 @@ rule model:
         **model_inputs("best"),
         weights=f"{OUT}/encoders/{BEST.encoder}",
         backbone=rules.backbone.output.backbone,
-        images=expand(rules.crop.output.images, kind=KINDS[:2]),
+        images=expand(rules.inspect_images.output.images, kind=KINDS[:2]),
     output:
         model=directory(f"{OUT}/model"),
     log:

@@ -88,7 +88,7 @@ rule report:
         _maps=[*rules.families.output, *rules.shift.output],
         _mislabelled=rules.mislabels.output,
         _dataset=rules.dataset.output,
-        _images=expand(rules.crop.output, kind="illustrations"),
+        _images=expand(rules.inspect_images.output, kind="illustrations"),
     output:
         report=report(f"{OUT}/report.html", category="Report"),
         parts=report(

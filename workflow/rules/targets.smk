@@ -4,7 +4,7 @@ ENCODERS = sorted({CONFIG.models[model].encoder for model in CONFIG.active_model
 STAGE_TARGETS = {
     "catalogues": expand(rules.catalogue.output, kind=KINDS),
     "downloads": expand(rules.download.output, kind=KINDS),
-    "crops": expand(rules.crop.output, kind=KINDS),
+    "crops": expand(rules.inspect_images.output, kind=KINDS),
     "matches": expand(rules.match.output, kind=KINDS),
     "encoders": expand(rules.weights.output, encoder=ENCODERS),
     "image_features": [file for file in dataset_files() if "/dataset/features/" in file],

@@ -50,12 +50,16 @@ class ImageEncoder:
         load: Callable[[Item], tuple[Image.Image | None, Extra]],
         items: Iterable[Item],
         photographs: bool = False,
+        crops: Callable[[Item], list[views.Crop] | None] = lambda _: None,
     ) -> Iterator[tuple[Encoded | None, Extra]]:
-        """Encode what `load` returns for each item, in order, and pass its extra value along."""
+        """Encode what `load` returns for each item, in order, and pass its extra value along.
+
+        `crops` gives an item's stored crops. Where it has none, they are found in the image.
+        """
 
         def prepare(item: Item) -> tuple[_Prepared | None, Extra]:
             image, extra = load(item)
-            return (self._prepare(image, photographs) if image else None), extra
+            return (self._prepare(image, photographs, crops(item)) if image else None), extra
 
         def encode(
             batch: list[tuple[_Prepared | None, Extra]],
@@ -72,18 +76,19 @@ class ImageEncoder:
             while batch := list(islice(prepared, GPU_IMAGES)):
                 yield from encode(batch)
 
-    def _prepare(self, image: Image.Image, photograph: bool) -> _Prepared:
+    def _prepare(
+        self, image: Image.Image, photograph: bool, crops: list[views.Crop] | None
+    ) -> _Prepared:
         view, patch_side = self.settings.view, self.network.patch_side
         if view == "crops" and not photograph:
-            frame, crops = views.crop_frame(image), views.find_crops(image)
+            frame, crops = views.crop_frame(image), crops or views.find_crops(image)
             # In a narrow plate, the top and bottom crops are the same square.
             distinct = {crop[1:]: crop for crop in crops}
             pixels = [self._normalise(views.cut(frame, crop)) for crop in distinct.values()]
             rows = [list(distinct).index(crop[1:]) for crop in crops]
             return _Prepared([crop.view for crop in crops], torch.stack(pixels), rows)
         if view == "whole" and not photograph:
-            image = views.trim(image)
-            image = views.whiten_paper(image) if self.settings.whiten_paper else image
+            image = views.clean_plate(image, self.settings.whiten_paper)
         if view == "whole" and patch_side:
             whole = self._normalise(views.fit_patches(image, self.settings.patches, patch_side))
         else:

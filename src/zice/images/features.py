@@ -1,9 +1,7 @@
 """Image features, cached by the image's content and by all that shapes them."""
 
-import hashlib
-import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -15,20 +13,30 @@ from zice.arrays import Floats
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
 from zice.images.encoders import ImageEncoder
-from zice.images.precision import choose_precision
+from zice.images.precision import choose_precision, has_bfloat16
 from zice.images.reading import UnreadableImage, read_image
+from zice.images.views import PREPROCESSING_VERSION, Crop
 from zice.sources.digests import image_digests
-from zice.storage.cache import cached, file_digests
-from zice.storage.code_digest import code_digest
+from zice.storage.cache import cache_key, cached, folder_digests
 
 logger = logging.getLogger(__name__)
 
 
 def image_features(
-    images: pd.DataFrame, weights: Path, settings: Encoder, cache: Path, photographs: bool = False
+    images: pd.DataFrame,
+    weights: Path,
+    settings: Encoder,
+    cache: Path,
+    photographs: bool = False,
+    crops: Mapping[str, list[Crop]] | None = None,
 ) -> tuple[Floats, pd.DataFrame]:
-    """A float16 row for each view of each image (`path, digest`), and the rows' `digest, view`."""
+    """A float16 row for each view of each image (`path, digest`), and the rows' `digest, view`.
+
+    `crops` holds the stored crops by digest, for an encoder whose view is `crops`.
+    """
     paths = dict(zip(images["digest"], images["path"], strict=True))
+    boxes = crops if crops and settings.view == "crops" and not photographs else {}
+    entries = {digest + (cache_key(boxes[digest]) if boxes else ""): digest for digest in paths}
 
     def load(digest: str) -> tuple[Image.Image, None]:
         try:
@@ -36,7 +44,8 @@ def image_features(
         except UnreadableImage as error:
             raise ZiceError(f"{paths[digest]}: {error}.") from error
 
-    def encode(digests: list[str]) -> Iterator[bytes]:
+    def encode(missing: list[str]) -> Iterator[bytes]:
+        digests = [entries[entry] for entry in missing]
         # Features stored under another content's digest would be wrong for ever.
         for digest, now in zip(
             digests, image_digests(map(paths.__getitem__, digests), cache), strict=True
@@ -44,7 +53,7 @@ def image_features(
             if digest != now:
                 raise ZiceError(f"{paths[digest]} changed or vanished during the run. Run again.")
         logger.info("Embedding %d new images of %d.", len(digests), len(paths))
-        results = ImageEncoder(weights, settings).map(load, digests, photographs)
+        results = ImageEncoder(weights, settings).map(load, digests, photographs, boxes.get)
         for encoded, _ in tqdm(
             results, f"Encoding with {weights.name}", len(digests), disable=None
         ):
@@ -52,10 +61,10 @@ def image_features(
             yield " ".join(encoded.views).encode() + b"\n" + encoded.features.tobytes()
 
     folder = cache / "features" / _cache_key(weights, settings, cache, photographs)
-    stored = cached(folder, paths, encode)
+    stored = cached(folder, entries, encode)
     rows, data = [], bytearray()
-    for digest in paths:
-        views, features = stored.pop(digest).split(b"\n", 1)
+    for entry, digest in entries.items():
+        views, features = stored.pop(entry).split(b"\n", 1)
         rows += [(digest, view) for view in views.decode().split()]
         data += features
     matrix = np.frombuffer(data, np.float16).reshape(len(rows), -1 if rows else 0)
@@ -63,10 +72,20 @@ def image_features(
 
 
 def _cache_key(weights: Path, settings: Encoder, cache: Path, photographs: bool) -> str:
-    recipe = [
-        file_digests(sorted(weights.glob("[!.]*")), cache),
-        settings.model_dump(exclude={"model"}) | {"precision": choose_precision(settings)},
-        code_digest(ImageEncoder.__module__, read_image.__module__),
-        photographs,
-    ]
-    return hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:16]
+    """All that shapes the features. A setting counts only if it is named here, where it applies."""
+    is_timm, is_whole = settings.library == "timm", settings.view == "whole"
+    precision = choose_precision(settings)
+    return cache_key(
+        {
+            "version": PREPROCESSING_VERSION,
+            "weights": folder_digests(weights, cache),
+            "library": settings.library,
+            "head": is_timm and settings.head,
+            "view": settings.view,
+            "patches": settings.patches if is_timm and is_whole else None,
+            "whiten_paper": is_whole and not photographs and settings.whiten_paper,
+            "photographs": photographs,
+            "precision": precision,
+            "int8_with_bfloat16": precision == "int8" and has_bfloat16(),
+        }
+    )

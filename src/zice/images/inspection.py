@@ -13,11 +13,11 @@ from tqdm import tqdm
 from zice.arrays import Floats, unit_rows
 from zice.errors import ZiceError
 from zice.images.reading import UnreadableImage, read_image
-from zice.images.views import BLANK, Crop, find_crops, is_blank, trim
+from zice.images.views import BLANK, PREPROCESSING_VERSION, Crop, find_crops, is_blank, trim
 from zice.parallel import thread_map
 from zice.storage.cache import cached
-from zice.storage.code_digest import code_digest
 
+INSPECTION_VERSION = 1  # raise it when sketches or the test for blank pages change
 SKETCH_SIDE = 24
 
 
@@ -32,17 +32,28 @@ def inspect_images(images: pd.DataFrame, cache: Path) -> dict[str, Inspection]:
     """By digest, for a table of `path` and `digest`."""
     paths = dict(zip(images["digest"], images["path"], strict=True))
     stored = cached(
-        cache / "inspections" / code_digest(__name__),
+        cache / "inspections" / f"{PREPROCESSING_VERSION}.{INSPECTION_VERSION}",
         paths,
         lambda digests: tqdm(
             thread_map(_inspect, map(paths.__getitem__, digests)),
-            "Cropping",
+            "Inspecting",
             len(digests),
             disable=None,
         ),
         save_every=512,
     )
-    return {digest: _unpack(value) for digest, value in stored.items()}
+    found = {digest: _unpack(value) for digest, value in stored.items()}
+    # A newer reader may open what an older one could not.
+    failed = [digest for digest in found if found[digest].problem not in (None, BLANK)]
+    return found | {digest: _unpack(_inspect(paths[digest])) for digest in failed}
+
+
+def load_crops(path: Path) -> dict[str, list[Crop]]:
+    """The crops of each digest, from a table of `digest` and the fields of `Crop`."""
+    crops: dict[str, list[Crop]] = {}
+    for row in pd.read_parquet(path).to_dict("records"):
+        crops.setdefault(row.pop("digest"), []).append(Crop(**row))
+    return crops
 
 
 def _sketch(image: Image.Image) -> Floats:
@@ -57,7 +68,7 @@ def _inspect(path: str) -> bytes:
     try:
         image = read_image(path)
     except UnreadableImage as error:
-        # The verdict is cached for ever, so it must be about the content and not the machine.
+        # A fault of the machine must not drop the image from the dataset.
         if error.transient:
             raise ZiceError(f"{path}: {error}. Put that right, and run again.") from error
         return _pack(str(error))

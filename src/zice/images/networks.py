@@ -15,7 +15,7 @@ Preprocess = Callable[[Image.Image], torch.Tensor]
 
 
 @dataclass(frozen=True)
-class Network:
+class VisionModel:
     module: nn.Module  # (batch, 3, height, width) -> (batch, d)
     native: Preprocess  # the model's own resizing, cropping and normalisation
     mean: tuple[float, ...]
@@ -23,7 +23,7 @@ class Network:
     patch_side: int | None = None  # set where any grid of patches will do
 
 
-def load_network(folder: Path, settings: Encoder) -> Network:
+def load_network(folder: Path, settings: Encoder) -> VisionModel:
     loaders = {"timm": _timm, "transformers": _transformers, "open_clip": _open_clip}
     try:
         return loaders[settings.library](folder, settings)
@@ -33,7 +33,7 @@ def load_network(folder: Path, settings: Encoder) -> Network:
         ) from error
 
 
-def _timm(folder: Path, settings: Encoder) -> Network:
+def _timm(folder: Path, settings: Encoder) -> VisionModel:
     import timm
     from timm.data import create_transform, resolve_model_data_config
     from timm.models.vision_transformer import VisionTransformer
@@ -46,7 +46,7 @@ def _timm(folder: Path, settings: Encoder) -> Network:
     model = timm.create_model(f"local-dir:{folder}", pretrained=True, **options)  # type: ignore[arg-type]
     data = resolve_model_data_config(model)
     patch_side = model.patch_embed.patch_size[0] if is_vit else None  # type: ignore[union-attr, index]
-    return Network(model, create_transform(**data), data["mean"], data["std"], patch_side)  # type: ignore[arg-type]
+    return VisionModel(model, create_transform(**data), data["mean"], data["std"], patch_side)  # type: ignore[arg-type]
 
 
 class _Pooled(nn.Module):
@@ -60,7 +60,7 @@ class _Pooled(nn.Module):
         return output.last_hidden_state[:, 0] if pooled is None else pooled.flatten(1)
 
 
-def _transformers(folder: Path, _: Encoder) -> Network:
+def _transformers(folder: Path, _: Encoder) -> VisionModel:
     from transformers import AutoImageProcessor, AutoModel
 
     model, loading = AutoModel.from_pretrained(folder, output_loading_info=True)
@@ -68,7 +68,7 @@ def _transformers(folder: Path, _: Encoder) -> Network:
     if any("pooler" in key for key in loading["missing_keys"]):
         model.pooler = None
     processor = AutoImageProcessor.from_pretrained(folder)
-    return Network(
+    return VisionModel(
         _Pooled(model),
         lambda image: processor(image, return_tensors="pt")["pixel_values"][0],
         processor.image_mean,
@@ -85,7 +85,7 @@ def load_open_clip(folder: Path) -> tuple[nn.Module, Preprocess]:
     return model.eval(), preprocess
 
 
-def _open_clip(folder: Path, _: Encoder) -> Network:
+def _open_clip(folder: Path, _: Encoder) -> VisionModel:
     model, preprocess = load_open_clip(folder)
     tower = model.get_submodule("visual")
-    return Network(tower, preprocess, tower.image_mean, tower.image_std)  # type: ignore[arg-type]
+    return VisionModel(tower, preprocess, tower.image_mean, tower.image_std)  # type: ignore[arg-type]

@@ -24,14 +24,14 @@ def choose_precision(settings: Encoder) -> str:
         return settings.precision
     if not on_cpu:
         return "float16"
-    return "bfloat16" if settings.precision == "bfloat16" or _has_bfloat16() else "float32"
+    return "bfloat16" if settings.precision == "bfloat16" or has_bfloat16() else "float32"
 
 
 def lower_precision(
     module: nn.Module, precision: str, device: torch.device
 ) -> Callable[[torch.Tensor], torch.Tensor]:
     """Prepare `module` for inference, and return its forward pass on float32 CPU pixels."""
-    short = precision == "bfloat16" or (precision == "int8" and _has_bfloat16())
+    short = precision == "bfloat16" or (precision == "int8" and has_bfloat16())
     dtype = torch.bfloat16 if short else torch.float32
     module.eval().requires_grad_(False).to(device, dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if device.type == "cpu":
@@ -39,7 +39,7 @@ def lower_precision(
             _Int8Linear
             if precision == "int8"
             else _PackedLinear
-            if short and _has_bfloat16()
+            if short and has_bfloat16()
             else None
         )
         for part in list(module.modules()):
@@ -59,7 +59,7 @@ def lower_precision(
     return forward
 
 
-def _has_bfloat16() -> bool:
+def has_bfloat16() -> bool:
     return torch.cpu._is_avx512_bf16_supported()
 
 

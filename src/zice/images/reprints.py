@@ -17,17 +17,17 @@ from tqdm import tqdm
 from zice.arrays import Bools, Floats, Ints
 from zice.images.inspection import SKETCH_SIDE
 from zice.images.reading import read_image
-from zice.images.views import trim
+from zice.images.views import PREPROCESSING_VERSION, trim
 from zice.parallel import thread_map
 from zice.storage.cache import cached
-from zice.storage.code_digest import code_digest
 
+REPRINTS_VERSION = 1  # raise it when `same_engraving` may judge a pair differently
 SAME_SPECIES_NEIGHBOURS = 8
 OTHER_NEIGHBOURS, OTHER_LIKENESS = 2, 0.7
 COPY_LIKENESS = 0.999
 DETAIL_SIDE = 256
-LEAST_DETAILS = 15  # on the plates, different drawings share 10 at most and reprints 18 or more
-LEAST_AGREEMENT = 0.5
+MIN_DETAILS = 15  # on the plates, different drawings share 10 at most and reprints 18 or more
+MIN_AGREEMENT = 0.5
 BLOCK = 1024
 
 Details = tuple[np.ndarray, np.ndarray, np.ndarray]  # the picture, key points, their descriptors
@@ -51,7 +51,7 @@ def find_reprints(images: pd.DataFrame, sketches: Floats, wanted: Bools, cache: 
 
     cv2.setNumThreads(1)
     verdicts = cached(
-        cache / "reprints" / code_digest(__name__),
+        cache / "reprints" / f"{PREPROCESSING_VERSION}.{REPRINTS_VERSION}",
         unsure,
         lambda keys: tqdm(thread_map(compare, keys), "Finding reprints", len(keys), disable=None),
         save_every=1024,
@@ -102,16 +102,16 @@ def _details(path: str, mirrored: bool) -> Details:
 
 def _line_up(first: Details, second: Details) -> bool:
     (picture, points, descriptors), (other, other_points, other_descriptors) = first, second
-    if min(len(points), len(other_points)) < LEAST_DETAILS:
+    if min(len(points), len(other_points)) < MIN_DETAILS:
         return False
     nearest = cv2.BFMatcher().knnMatch(descriptors, other_descriptors, k=2)
     clear = [(a.queryIdx, a.trainIdx) for a, b in nearest if a.distance < 0.75 * b.distance]
-    if len(clear) < LEAST_DETAILS:
+    if len(clear) < MIN_DETAILS:
         return False
     start, end = points[[a for a, _ in clear]], other_points[[b for _, b in clear]]
     transform, fits = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=2)
     places = (len(np.unique(side[fits.ravel() > 0].round(), axis=0)) for side in (start, end))
-    return min(places) >= LEAST_DETAILS and _agreement(picture, other, transform) > LEAST_AGREEMENT
+    return min(places) >= MIN_DETAILS and _agreement(picture, other, transform) > MIN_AGREEMENT
 
 
 def _agreement(picture: np.ndarray, other: np.ndarray, transform: np.ndarray) -> float:
@@ -123,6 +123,6 @@ def _agreement(picture: np.ndarray, other: np.ndarray, transform: np.ndarray) ->
 
     moved = cv2.warpAffine(lines(picture), transform, other.shape[::-1], borderValue=(np.nan,))
     overlap = np.isfinite(moved)
-    if overlap.sum() < LEAST_DETAILS:
+    if overlap.sum() < MIN_DETAILS:
         return 0.0
     return float(np.corrcoef(moved[overlap], lines(other)[overlap])[0, 1])

@@ -7,6 +7,10 @@ from PIL import Image, ImageOps
 
 from zice.arrays import Bools
 
+# Part of the key of every cache that is made from pixels. Raise it when reading, the views or the
+# encoders give other results for the same file; tests/images/test_cache_versions.py notices.
+PREPROCESSING_VERSION = 1
+
 PLATE_SIDE = 300
 CROP_SIDE = 224
 CORNERS = {
@@ -17,10 +21,10 @@ CORNERS = {
     "bottom_right": (1, 1),
 }
 INK_CONTRAST = 24  # grey levels away from the paper
-LEAST_INK = 0.005  # share of a crop; with less it is blank
-DARKEST_PAPER = 140
+MIN_INK = 0.005  # share of a crop; with less it is blank
+MIN_PAPER_LEVEL = 140
 GRID = 128
-LONGEST_ASPECT = 4
+MAX_ASPECT = 4
 BLANK = "the page is blank"  # the one problem of a file that was read
 
 
@@ -52,7 +56,7 @@ def find_crops(image: Image.Image) -> list[Crop]:
     crops = []
     for view, (across, down) in CORNERS.items():
         left, top = int((frame.width - CROP_SIDE) * across), int((frame.height - CROP_SIDE) * down)
-        if view == "centre" or ink[top:, left:][:CROP_SIDE, :CROP_SIDE].mean() >= LEAST_INK:
+        if view == "centre" or ink[top:, left:][:CROP_SIDE, :CROP_SIDE].mean() >= MIN_INK:
             crops += [Crop(view, left, top, False), Crop(f"{view}_mirrored", left, top, True)]
     return crops
 
@@ -65,7 +69,7 @@ def cut(frame: Image.Image, crop: Crop) -> Image.Image:
 def is_blank(image: Image.Image) -> bool:
     """Nothing but paper. The test is mild, since a pencil sketch is faint."""
     grey = _grey_grid(image)
-    return bool((np.abs(grey - np.median(grey)) > INK_CONTRAST / 3).mean() < LEAST_INK / 5)
+    return bool((np.abs(grey - np.median(grey)) > INK_CONTRAST / 3).mean() < MIN_INK / 5)
 
 
 def trim(image: Image.Image) -> Image.Image:
@@ -81,16 +85,21 @@ def whiten_paper(image: Image.Image) -> Image.Image:
     """Scale the colours so that yellowed or grey paper is white. A dark ground stays as it is."""
     small = np.asarray(image.resize((GRID, GRID), Image.Resampling.BOX))
     paper = np.median(np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]), axis=0)
-    if paper.min() < DARKEST_PAPER:
+    if paper.min() < MIN_PAPER_LEVEL:
         return image
     return image.point(
         (np.arange(256) * 255 / paper[:, None]).round().clip(max=255).astype(int).ravel().tolist()
     )
 
 
+def clean_plate(image: Image.Image, whiten: bool) -> Image.Image:
+    """A plate as the whole view shows it: without margins, and optionally on white paper."""
+    return whiten_paper(trim(image)) if whiten else trim(image)
+
+
 def fit_patches(image: Image.Image, patches: int, patch_side: int) -> Image.Image:
     """Resize to a grid of at most `patches` whose shape is the image's own."""
-    aspect = min(max(image.width / image.height, 1 / LONGEST_ASPECT), LONGEST_ASPECT)
+    aspect = min(max(image.width / image.height, 1 / MAX_ASPECT), MAX_ASPECT)
     rows = max(round((patches / aspect) ** 0.5), 1)
     size = (max(patches // rows, 1) * patch_side, rows * patch_side)
     return image.resize(size, Image.Resampling.BICUBIC)

@@ -5,6 +5,7 @@ works for any number of jobs on a network file system.
 """
 
 import hashlib
+import json
 import logging
 import uuid
 from collections.abc import Callable, Iterable, Iterator
@@ -35,6 +36,16 @@ def cached(
             _store(folder, batch)
             found |= batch
     return found
+
+
+def cache_key(recipe: object) -> str:
+    """A short digest of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def folder_digests(folder: Path, cache: Path) -> list[str | None]:
+    """The SHA-256 of each file in a folder, in order of name, without hidden files."""
+    return file_digests(sorted(folder.glob("[!.]*")), cache)
 
 
 def file_digests(paths: Iterable[Path], cache: Path) -> list[str | None]:

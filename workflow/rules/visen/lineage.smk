@@ -5,7 +5,7 @@ rule lineage_captioner:
     """Train the captioner to speak the lineages of the training plates."""
     input:
         illustrations=TABLES["illustrations"],
-        images=rules.crop.output.images.format(kind="illustrations"),
+        images=rules.inspect_images.output.images.format(kind="illustrations"),
         pretrained=rules.pretrained.output.weights,
     output:
         captioner=directory(f"{OUT}/captioners/lineage"),

@@ -8,6 +8,7 @@ import pandas as pd
 
 from zice.config.encoders import Encoder
 from zice.images.features import image_features
+from zice.images.inspection import load_crops
 from zice.storage.artifacts import load_matrix, save_matrix
 
 
@@ -15,6 +16,7 @@ def run(
     kind: str,
     table: Path,
     images: Path,
+    crops: Path,
     weights: Path,
     settings: Encoder,
     cache: Path,
@@ -30,7 +32,7 @@ def run(
     located = pd.read_parquet(images).drop_duplicates("digest").set_index("digest")["path"]
     wanted = located[sorted(digest for digest in used if int(digest[:8], 16) % shards == shard)]
     matrix, rows = image_features(
-        wanted.reset_index(), weights, settings, cache, kind == "photographs"
+        wanted.reset_index(), weights, settings, cache, kind == "photographs", load_crops(crops)
     )
     return save_matrix(matrix, rows, features)
 

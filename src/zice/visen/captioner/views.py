@@ -27,8 +27,7 @@ class TrainingViews:
             raise ZiceError(f"{path}: {error}.") from error
         is_whole = self.settings.view == "whole"
         if is_whole and not self.photographs:
-            image = views.trim(image)
-            image = views.whiten_paper(image) if self.settings.whiten_paper else image
+            image = views.clean_plate(image, self.settings.whiten_paper)
         image = _random_part(image, random) if random else image
         return self.transform(views.pad_square(image) if is_whole else image)
 
