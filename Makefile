@@ -15,7 +15,7 @@ plates cub: $(INSTALLED)
 	$(SNAKEMAKE) --configfile workflow/configs/$@.yaml --config data="$(DATA)"
 
 test: $(INSTALLED)
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile $(if $(wildcard ../shared/data),,-m "not real_data")
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

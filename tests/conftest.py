@@ -13,6 +13,26 @@ settings.register_profile("quick", derandomize=True, max_examples=50, deadline=N
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "shared_data" in item.fixturenames:
+            item.add_marker("real_data")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """With ZICE_FAIL_ON_SKIP set, as it is in CI, a skipped test or module is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("ZICE_FAIL_ON_SKIP") and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"{report.longrepr[-1]} (a failure, since ZICE_FAIL_ON_SKIP is set)"
+    return report
+
+
+pytest_make_collect_report = pytest_runtest_makereport
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of real data beside the checkout."""

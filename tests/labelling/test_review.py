@@ -12,7 +12,7 @@ from zice.cli.main import main
 ODD_NAME = "=<b>bold & 'odd'.jpg"
 
 
-@pytest.fixture(params=["drawn", "real"])
+@pytest.fixture(params=["drawn", pytest.param("real", marks=pytest.mark.real_data)])
 def scans(request, finished_run, tmp_path):
     if request.param == "real":
         origin = request.getfixturevalue("shared_data") / "plates/gould_birds_of_australia"
