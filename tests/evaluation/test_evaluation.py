@@ -160,3 +160,10 @@ def test_guesswork_gets_no_safe_answer():
     guesses, truths = overconfident_guesses(0)
     calibration = Calibration.fit(guesses, np.random.default_rng(1).permutation(truths))
     assert (calibration.safe_levels(guesses, 0.9) == NO_ANSWER).all()
+
+
+def test_a_safe_answer_has_its_own_lineage_whatever_the_coarser_guesses():
+    candidates = np.array([[0, 0, 0], [0, 1, 1], [1, -1, 2]])
+    guesses = Guesses(np.array([[0, 1, 2]] * 4), np.zeros((4, 3, 3)))
+    given = guesses.lineages(np.array([2, 1, 0, NO_ANSWER]), candidates)
+    assert given.tolist() == [[1, -1, 2], [0, 1, -1], [0, -1, -1], [-1, -1, -1]]

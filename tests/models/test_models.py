@@ -13,6 +13,7 @@ from zice.embeddings.hierarchy import hierarchy_embedding
 from zice.evaluation.metrics import judge, summarise
 from zice.models.base import Evidence, Samples, Task
 from zice.models.prototypical.losses import prototype_loss
+from zice.models.tree.model import terms_of
 from zice.models.tree.posterior import tree_posterior
 from zice.models.tree.stacking import fit_weights
 from zice.study.tasks import fit_model
@@ -166,3 +167,15 @@ def test_the_majority_guess_is_in_the_most_drawn_lineage(task):
         images(labels, 0)
     )
     assert set(np.flatnonzero(scores[0] == scores.max())) == {300, 301}
+
+
+def test_the_weights_of_the_terms_are_given_by_name(task):
+    settings = Tree(sources=["hierarchy", "photographs"])
+    terms = terms_of(task, settings)
+    assert list(fit_model(task, settings).details["weights"]) == terms.names
+    values = terms.values(images(TEST[:1], 4), np.arange(CLASSES)[None])[0]
+    by_name = dict(zip(terms.names, values.T, strict=True))
+    seen, photographed = np.isin(np.arange(CLASSES), TRAIN), np.arange(CLASSES) % 3 == 0
+    assert (by_name["seen * photographed"] == (seen & photographed)).all()
+    assert (by_name["plates.cosine * seen"] == by_name["plates.cosine"] * seen).all()
+    assert (by_name["pooled.length * seen"] == by_name["pooled.length"] * seen).all()

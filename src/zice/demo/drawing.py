@@ -21,7 +21,7 @@ def seeded(*keys: object) -> np.random.Generator:
 
 @dataclass(frozen=True)
 class Traits:
-    """Each from 0 to 1. The first six are the body plan, the rest are markings."""
+    """An animal's traits, from 0 to 1: six for its body plan, then its markings."""
 
     slender: float
     lobes: float
@@ -46,7 +46,7 @@ class Traits:
 def draw_animal(
     traits: Traits, ground: tuple[int, int, int], random: np.random.Generator
 ) -> Image.Image:
-    """One individual, in a pose of its own."""
+    """Draw one animal with these traits, in a random pose."""
     animal = Image.new("RGBA", (SIDE, SIDE))
     pen, centre = ImageDraw.Draw(animal), np.full(2, SIDE / 2)
     radii = np.array([130, 120 - 85 * traits.slender]) * random.uniform(0.88, 1.08, 2)

@@ -1,1 +1,1 @@
-"""Class vectors from the hierarchy, text and photographs."""
+"""Class embeddings from the hierarchy, text and photographs."""

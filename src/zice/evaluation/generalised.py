@@ -40,7 +40,11 @@ def novelty(scores: Floats, seen: Bools) -> Floats:
 
 
 def per_class_top1(scores: Floats, labels: Ints) -> float:
-    """In %, over the classes that have an image. `labels` are columns of `scores`."""
-    hits = top1_hits(scores, labels)
+    """Top-1 in %, averaged over the classes. `labels` are columns of `scores`."""
+    return per_class_mean(top1_hits(scores, labels), labels)
+
+
+def per_class_mean(hits: Floats, labels: Ints) -> float:
+    """The mean in % of each class's mean hit, over the classes that have an image."""
     _, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     return 100 * float((np.bincount(classes, hits) / sizes).mean())

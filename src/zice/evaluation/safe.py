@@ -29,7 +29,7 @@ class Guesses:
     """Each image's likeliest taxon at each level."""
 
     taxa: Ints  # (images, levels)
-    predictors: Floats  # (images, levels, 3): what tells how far the guess can be trusted
+    predictors: Floats  # (images, levels, 3): log-odds, total score and 1, for calibration
 
     @classmethod
     def of(cls, scores: Floats, candidates: Ints) -> Self:
@@ -47,9 +47,21 @@ class Guesses:
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
-        return cls(
-            np.vstack([part.taxa for part in parts]), np.vstack([part.predictors for part in parts])
-        )
+        return cls(np.vstack([p.taxa for p in parts]), np.vstack([p.predictors for p in parts]))
+
+    def members(self, levels: Ints, candidates: Ints) -> Ints:
+        """For each image, a row of `candidates` within its guess at `levels`; 0 if `NO_ANSWER`."""
+        members = np.zeros(len(levels), int)
+        for level in np.unique(levels[levels != NO_ANSWER]):
+            taxa, first = np.unique(candidates[:, level], return_index=True)
+            rows = levels == level
+            members[rows] = first[np.searchsorted(taxa, self.taxa[rows, level])]
+        return members
+
+    def lineages(self, levels: Ints, candidates: Ints) -> Ints:
+        """(images, levels): the lineage of each image's guess at `levels`, and gaps below it."""
+        given = np.arange(candidates.shape[1]) <= levels[:, None]
+        return np.where(given, candidates[self.members(levels, candidates)], GAP)
 
     def right(self, truths: Ints) -> Bools:
         return (self.taxa == truths) & (truths != GAP)
@@ -57,7 +69,7 @@ class Guesses:
 
 @dataclass(frozen=True)
 class Calibration:
-    """Fitted on plates that the model has not learnt from."""
+    """Turns guesses into probabilities. Fitted on plates that the model has not learnt from."""
 
     weights: Floats  # (levels, 3)
     probabilities: Floats  # (plates, levels) of those plates, and whether each guess was right,
@@ -66,9 +78,7 @@ class Calibration:
     @classmethod
     def fit(cls, guesses: Guesses, truths: Ints) -> Self:
         right = guesses.right(truths)
-        weights = np.array(
-            [_logistic(guesses.predictors[:, n], right[:, n]) for n in range(right.shape[1])]
-        )
+        weights = np.array(list(map(_logistic, guesses.predictors.swapaxes(0, 1), right.T)))
         return cls(weights, expit((guesses.predictors * weights).sum(axis=2)), right)
 
     def probability(self, guesses: Guesses) -> Floats:
@@ -76,7 +86,7 @@ class Calibration:
         return expit((guesses.predictors * self.weights).sum(axis=2))
 
     def thresholds(self, reliability: float) -> Floats:
-        """The least probability at which each level answers.
+        """The lowest probability at which each level answers.
 
         From fine to coarse, each level is held to `reliability` on the plates that no finer level
         has answered. Easy plates therefore cannot pad a coarse level's figure.
@@ -85,10 +95,8 @@ class Calibration:
         waiting = np.ones(len(self.right), bool)
         for level in reversed(range(len(thresholds))):
             order = np.argsort(-self.probabilities[waiting, level], kind="stable")
-            claimed, right = (
-                self.probabilities[waiting, level][order],
-                self.right[waiting, level][order],
-            )
+            claimed = self.probabilities[waiting, level][order]
+            right = self.right[waiting, level][order]
             counts = np.arange(1, len(order) + 1)
             # Both the calibrated and the counted share must hold: either alone is often lucky.
             holds = np.minimum(claimed.cumsum(), right.cumsum()) >= reliability * counts

@@ -33,9 +33,8 @@ COLUMNS = ["occurrenceID", "basisOfRecord", *IDENTIFICATION]
 
 def identifications(labels: Path, decisions: Path | None, model: SavedModel) -> pd.DataFrame:
     """The safe answers, then the curator's decisions; a scan's last row is its current one."""
-    scans = read_table(
-        labels, ["file"], ["safe_rank"], ["safe_taxon"], ["safe_probability"]
-    ).drop_duplicates("file")
+    columns = ["file"], ["safe_rank"], ["safe_taxon"], ["safe_probability"]
+    scans = read_table(labels, *columns).drop_duplicates("file")
     parts = [_by_machine(scans.dropna(subset="safe_taxon"), model)]
     if decisions:
         decided = read_decided(decisions, "scan")
@@ -44,21 +43,20 @@ def identifications(labels: Path, decisions: Path | None, model: SavedModel) -> 
         parts.append(_by_curator(decided.drop_duplicates("scan", keep="last"), model))
     table = pd.concat(parts, ignore_index=True).astype("str")
     table["scientificName"] = finest_taxon(table).fillna(table["kingdom"])
-    ranks = ["kingdom", *LEVELS]
-    table["taxonRank"] = table[ranks[::-1]].notna().idxmax(axis=1)
+    table["taxonRank"] = table[["species", *LINEAGE[::-1]]].notna().idxmax(axis=1)
     return table.reindex(columns=COLUMNS)
 
 
 def write_darwin_core(history: pd.DataFrame, output: Path) -> None:
     current = history.drop_duplicates("occurrenceID", keep="last")
     if output.suffix.lower() == ".csv":
-        return save_text(to_csv(current), output)
+        save_text(to_csv(current), output)
+        return
     extension = history[["occurrenceID", *IDENTIFICATION]]
     with atomic(output) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("occurrence.csv", to_csv(current))
         archive.writestr("identification.csv", to_csv(extension))
         archive.writestr("meta.xml", _descriptor(list(current), list(extension)))
-    return None
 
 
 def _by_machine(scans: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
@@ -85,11 +83,11 @@ def _by_machine(scans: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
 
 
 def _by_curator(decided: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
-    decided = decided.reindex(columns=["scan", "name", "decision", "identified_by", "date"]).astype(
-        "str"
-    )
+    columns = ["scan", "name", "decision", "identified_by", "date"]
+    decided = decided.reindex(columns=columns).astype("str")
     table = match_names(decided["name"], model.backbone).set_axis(decided.index)
-    for row in table[table["kingdom"].isna()].fillna("").itertuples():
+    if table["kingdom"].isna().any():
+        row = next(table[table["kingdom"].isna()].fillna("").itertuples())
         raise ZiceError(f"The decision `{row.name}` is {row.outcome}. {row.notes}")
     accepted = "From an illustration; a machine's suggestion that a person accepted"
     return table.assign(

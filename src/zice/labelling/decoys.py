@@ -25,10 +25,8 @@ def draw_decoy(number: int) -> Image.Image:
 
 
 def _write(page: Image.Image, random: np.random.Generator) -> None:
-    size, letters = (
-        int(random.choice([11, 14, 20, 34])),
-        list(string.ascii_lowercase + "aeeiou      "),
-    )
+    size = int(random.choice([11, 14, 20, 34]))
+    letters = list(string.ascii_lowercase + "aeeiou      ")
     lines = (
         "".join(random.choice(letters, 1050 // size))
         for _ in range(random.integers(250, 560) // size)

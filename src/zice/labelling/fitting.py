@@ -17,7 +17,7 @@ from zice.study.tasks import ModelInputs
 from zice.taxonomy.ranks import LEVELS, LINEAGE
 
 MAX_QUERIES = 2000  # of each fold; more would not calibrate better
-UNFAMILIAR_SHARE = 0.03  # of real plates, so many may go without an answer for looking strange
+UNFAMILIAR_SHARE = 0.03  # the share of real plates that may be refused as unfamiliar
 
 
 def fit_final_model(inputs: ModelInputs, settings: Tree, decoys: Floats) -> FinalModel:
@@ -46,24 +46,22 @@ def fit_final_model(inputs: ModelInputs, settings: Tree, decoys: Floats) -> Fina
     terms, scorer = tree.fit_terms(task, settings, folds, species)
     photographs = unit_rows(inputs.photograph_features).reshape(-1, exemplars.shape[1])
     return FinalModel(
-        taxa,
-        scorer.prototypes,
-        terms.whiten,
-        Calibration.fit(Guesses.join(guesses), np.vstack(truths)),
-        np.vstack([exemplars, photographs]).astype(np.float16),
-        len(plates),
-        decoys,
-        max(float(np.quantile(np.concatenate(familiar), UNFAMILIAR_SHARE)), 0),
-        max(float(np.mean(unknown)), 1),
+        taxa=taxa,
+        prototypes=scorer.prototypes,
+        whiten=terms.whiten,
+        calibration=Calibration.fit(Guesses.join(guesses), np.vstack(truths)),
+        exemplars=np.vstack([exemplars, photographs]).astype(np.float16),
+        plates=len(plates),
+        decoys=decoys,
+        min_familiarity=max(float(np.quantile(np.concatenate(familiar), UNFAMILIAR_SHARE)), 0),
+        unknown_species=max(float(np.mean(unknown)), 1),
     )
 
 
 def _taxa(inputs: ModelInputs) -> pd.DataFrame:
     """The classes; other photographed species; then each higher taxon, for its unknown species."""
-    dataset, columns = inputs.dataset, ["species", *LINEAGE, "english"]
-    placed = pd.concat(
-        t.reindex(columns=columns) for t in (dataset.classes, inputs.photographs, dataset.plates)
-    )
+    tables = inputs.dataset.classes, inputs.photographs, inputs.dataset.plates
+    placed = pd.concat(table.reindex(columns=["species", *LINEAGE, "english"]) for table in tables)
     species = placed.dropna(subset="species").drop_duplicates("species")
     higher = [
         placed[list(LINEAGE[:depth])].dropna(subset=LINEAGE[depth - 1]).drop_duplicates()

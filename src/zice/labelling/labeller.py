@@ -42,6 +42,8 @@ PathLike = str | os.PathLike[str]
 
 @dataclass
 class Scan:
+    """The result for one scan: a shortlist and perhaps a safe answer, or a problem."""
+
     location: str
     problem: str | None = None
     features: Floats | None = None  # of unit length
@@ -110,15 +112,8 @@ class Labeller:
         self._encoder = ImageEncoder(self.model.weights, self.model.encoder)
 
     def scans(self, locations: list[str]) -> Iterator[Scan]:
-        results = iter(
-            tqdm(
-                self._encoder.map(_load, locations),
-                "Labelling",
-                len(locations),
-                disable=None,
-                unit="scan",
-            )
-        )
+        stream = self._encoder.map(_load, locations)
+        results = iter(tqdm(stream, "Labelling", len(locations), disable=None, unit="scan"))
         while block := list(islice(results, BLOCK)):
             read = [(encoded.features[0], scan) for encoded, scan in block if encoded]
             if read:
@@ -128,18 +123,12 @@ class Labeller:
     def table(self, scans: Iterable[Scan]) -> pd.DataFrame:
         """A row of `LABEL_COLUMNS` for each candidate of each scan, or one for its problem."""
         rows = [row for scan in scans for row in scan.rows()]
-        table = pd.DataFrame(
-            rows, columns=["file", "position", "probability", "row", *SAFE_COLUMNS, "problem"]
-        )
-        species = (
-            self.candidates.table.reset_index(drop=True).reindex(table["row"]).set_axis(table.index)
-        )
-        types = dict.fromkeys(LABEL_COLUMNS, "str") | {
-            "position": "Int64",
-            "probability": "float",
-            "safe_probability": "float",
-        }
-        return table.join(species)[LABEL_COLUMNS].astype(types)
+        columns = ["file", "position", "probability", "row", *SAFE_COLUMNS, "problem"]
+        table = pd.DataFrame(rows, columns=columns)
+        species = self.candidates.table.reset_index(drop=True)
+        numbers = {"position": "Int64", "probability": "float", "safe_probability": "float"}
+        types = dict.fromkeys(LABEL_COLUMNS, "str") | numbers
+        return table.join(species, on="row")[LABEL_COLUMNS].astype(types)
 
     def _judge(self, features: Floats, scans: list[Scan]) -> None:
         fitted, features = self.model.fitted, unit_rows(features.astype(np.float32))
@@ -148,19 +137,16 @@ class Labeller:
         # list of candidates would make any scan look certain.
         guesses = Guesses.of(scores[:, : len(self._lineages)], self._lineages)
         probabilities = fitted.calibration.probability(guesses)
-        allowed = [
-            [(n, code) in self.candidates.covered for n, code in enumerate(row)]
-            for row in guesses.taxa.tolist()
-        ]
-        familiar = familiarity(features, self._plates, fitted.decoys) >= fitted.least_familiarity
+        familiar = familiarity(features, self._plates, fitted.decoys) >= fitted.min_familiarity
         levels = fitted.calibration.safe_levels(guesses, self.reliability)
+        members = guesses.members(levels, self._lineages)
         for number, (scan, level) in enumerate(zip(scans, levels, strict=True)):
             scan.features = features[number]
             scan.shortlist, scan.probabilities = self.candidates.shortlist(scores[number], self.top)
-            if level != NO_ANSWER and familiar[number] and allowed[number][level]:
-                member = (self._lineages[:, level] == guesses.taxa[number, level]).argmax()
+            allowed = (level, guesses.taxa[number, level]) in self.candidates.covered
+            if level != NO_ANSWER and familiar[number] and allowed:
                 scan.safe_rank = LEVELS[level]
-                scan.safe_taxon = fitted.taxa[LEVELS[level]].iloc[member]
+                scan.safe_taxon = fitted.taxa[LEVELS[level]].iloc[members[number]]
                 scan.safe_probability = float(probabilities[number, level])
 
 

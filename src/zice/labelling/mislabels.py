@@ -35,9 +35,8 @@ def likely_mislabelled(inputs: ModelInputs, settings: Tree) -> pd.DataFrame:
         for block, scores in score_blocks(queries, terms.prototypes(weights)):
             guesses, labelled = Guesses.of(scores, lineages), truths[rows[block]]
             # Only a plate for which another taxon has the better odds needs a closer look.
-            doubted = (
-                comparable[block] & ~guesses.right(labelled) & (guesses.predictors[..., 0] > 0)
-            )
+            likely = guesses.predictors[..., 0] > 0
+            doubted = comparable[block] & ~guesses.right(labelled) & likely
             objections.append(_objections(scores, labelled, lineages, doubted, guesses.taxa))
             parts.append(guesses)
         order.append(rows)

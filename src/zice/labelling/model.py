@@ -64,7 +64,7 @@ class SavedModel:
             "reliability": self.reliability,
             "synthetic": self.synthetic,
             "plates": fitted.plates,
-            "least_familiarity": fitted.least_familiarity,
+            "least_familiarity": fitted.min_familiarity,
             "unknown_species": fitted.unknown_species,
         }
         save_text(json.dumps(description, indent=2), self.folder / "model.json")
@@ -79,23 +79,19 @@ class SavedModel:
                 raise ZiceError(f"{folder} comes from a newer release of ZICE. Upgrade to use it.")
             arrays: dict[str, Floats] = load_file(folder / "parameters.safetensors")
             prototypes, taxa = load_matrix(folder / "prototypes.npy")
+            right = arrays["right"] > 0
             fitted = FinalModel(
-                taxa,
-                prototypes,
-                Whitening(arrays["centre"], arrays["matrix"]),
-                Calibration(arrays["weights"], arrays["probabilities"], arrays["right"] > 0),
-                np.load(folder / "exemplars.npy"),
-                about["plates"],
-                arrays["decoys"],
-                about["least_familiarity"],
-                about["unknown_species"],
+                taxa=taxa,
+                prototypes=prototypes,
+                whiten=Whitening(arrays["centre"], arrays["matrix"]),
+                calibration=Calibration(arrays["weights"], arrays["probabilities"], right),
+                exemplars=np.load(folder / "exemplars.npy"),
+                plates=about["plates"],
+                decoys=arrays["decoys"],
+                min_familiarity=about["least_familiarity"],
+                unknown_species=about["unknown_species"],
             )
-            return cls(
-                folder,
-                Encoder(**about["encoder"]),
-                about["reliability"],
-                about["synthetic"],
-                fitted,
-            )
+            encoder = Encoder(**about["encoder"])
+            return cls(folder, encoder, about["reliability"], about["synthetic"], fitted)
         except (OSError, ValueError, KeyError, SafetensorError) as error:
             raise ZiceError(f"The model in {folder} is incomplete or damaged: {error}") from error

@@ -18,7 +18,7 @@ from zice.sources.digests import image_digests
 from zice.sources.scans import printable
 from zice.storage.atomic import save_text
 from zice.taxonomy.backbone import Backbone
-from zice.taxonomy.ranks import LINEAGE
+from zice.taxonomy.ranks import LEVELS, LINEAGE
 from zice.taxonomy.tree import finest_taxon
 
 ASSETS = Path(__file__).parent / "assets/review"
@@ -64,9 +64,8 @@ def write_review(labeller: Labeller, scans: list[Scan], folder: Path, cache: Pat
         "problems": [[printable(scan.location), scan.problem] for scan in scans if scan.problem],
     }
     save_text(f"const DATA = {json.dumps(data)};\n", folder / "data.js")
-    save_text(
-        f"const NAMES = {json.dumps(_names(labeller.model.backbone))};\n", folder / "names.js"
-    )
+    names = json.dumps(_names(labeller.model.backbone))
+    save_text(f"const NAMES = {names};\n", folder / "names.js")
 
 
 def _describe(scan: Scan, digest: str | None, nearest: list[int]) -> dict[str, Any]:
@@ -99,11 +98,7 @@ def _nearest(labeller: Labeller, scans: list[Scan], exemplars: pd.DataFrame) -> 
 
 def _names(backbone: Backbone) -> str:
     """One line for each accepted taxon: a single string is the quickest to load and to search."""
-    ranks = ["phylum", "class", "order", "family", "genus", "species"]
-    accepted = (pc.field("status") == "accepted") & pc.field("rank").isin(ranks)
+    accepted = (pc.field("status") == "accepted") & pc.field("rank").isin(LEVELS)
     taxa = backbone.where(accepted, ["name", "rank", "english"]).fillna("").sort_values("name")
-    return (
-        "\n"
-        + "\n".join((taxa["name"] + "\t" + taxa["rank"] + "\t" + taxa["english"]).tolist())
-        + "\n"
-    )
+    lines = taxa["name"] + "\t" + taxa["rank"] + "\t" + taxa["english"]
+    return "\n" + "\n".join(lines.tolist()) + "\n"

@@ -20,7 +20,7 @@ def as_jpeg(location: str, side: int = SIDE) -> bytes:
 
 
 def thumbnails(images: pd.DataFrame, cache: Path) -> list[bytes]:
-    """For a table of `path` and `digest`."""
+    """A cached JPEG for each row of a table of `path` and `digest`."""
     paths = dict(zip(images["digest"], images["path"], strict=True))
     folder = cache / "thumbnails" / code_digest(__name__)
     stored = cached(

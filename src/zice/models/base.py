@@ -1,6 +1,6 @@
 """The interface of every model: `fit(task, settings)` returns a `Scorer`.
 
-Each method lives in the module that its `method` setting names.
+A method's settings class names the module that holds its `fit`.
 """
 
 from collections.abc import Callable, Iterator
@@ -27,7 +27,7 @@ class Samples:
 
 @dataclass(frozen=True)
 class Evidence:
-    """Images placed anywhere in the tree, not only in one of the task's classes."""
+    """Images with a lineage, which need not end in one of the task's classes."""
 
     features: Floats  # (images, d)
     lineages: Ints  # (images, levels), in the codes of the task's lineages
@@ -70,7 +70,7 @@ def dot_scores(prototypes: Floats) -> Callable[[Floats], Floats]:
 
 
 def score_blocks(queries: Floats, prototypes: Floats) -> Iterator[tuple[slice, Floats]]:
-    """Some rows of `queries` and their scores at a time, so that memory stays flat."""
+    """Yield blocks of rows of `queries` with their scores, to bound memory."""
     score, step = dot_scores(prototypes), max(BLOCK_SCORES // len(prototypes), 1)
     for start in range(0, len(queries), step):
         yield slice(start, start + step), score(queries[start : start + step])

@@ -1,4 +1,4 @@
-"""The majority guess: whatever the image, the species of the most drawn lineage."""
+"""The majority guess: whatever the image, a species of the lineage with most plates."""
 
 import numpy as np
 from scipy.stats import rankdata

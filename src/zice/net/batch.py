@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 
 
 class Batch(Generic[Result]):
-    """One job's requests, made in one round or several, with one list of failures."""
+    """Fetches one job's addresses, in one or more rounds, and records the failures."""
 
     def __init__(
         self, fetch: Callable[[Client, str], Result], network: NetworkSettings, what: str

@@ -18,7 +18,7 @@ Check = Callable[[Path], None]
 
 
 def cache_path(key: str, network: NetworkSettings) -> Path:
-    """Named by a digest, so that nothing a server or an archive says becomes a path."""
+    """The cache file for a key. Its name is a digest, so no server can choose a path."""
     digest = hashlib.sha256(key.encode()).hexdigest()
     return network.cache / "downloads" / digest[:2] / digest[2:32]
 
@@ -45,7 +45,7 @@ def admit(path: Path, network: NetworkSettings, check: Check) -> None:
 
 
 def is_cached(path: Path, network: NetworkSettings, check: Check) -> bool:
-    """A rejected download is checked again, since a setting or our reader may have changed."""
+    """Whether the file is in the cache. A download that was rejected is checked again."""
     if not is_fresh(path, network) and is_fresh(rejected_path(path, network), network):
         with suppress(WrongContent):
             admit(path, network, check)
@@ -53,7 +53,7 @@ def is_cached(path: Path, network: NetworkSettings, check: Check) -> bool:
 
 
 def fetch_file(client: Client, url: str, check: Check) -> Path:
-    """The file's place in the cache."""
+    """Download a file unless it is cached, and return its path."""
     network = client.network
     path = cache_path(url, network)
 

@@ -15,16 +15,16 @@ class Failure(BaseModel):
     problem: str
     runs: int
     retry: bool
-    """Worth a run of its own."""
+    """Whether this failure alone makes the job run again."""
     final: bool = False
-    """Not asked for again, even when the job runs anyway."""
+    """Whether the address is no longer requested, even when the job runs."""
 
 
 class Ledger(BaseModel):
     """The saved list of one job's failures, by address."""
 
     retries: int = 0
-    """Rises whenever a run leaves something to ask for again, which makes its rule out of date."""
+    """Counts the runs that left something to retry. A rise makes the rule run again."""
     refresh: datetime | None = None
     failures: dict[str, Failure] = {}
 
@@ -37,7 +37,7 @@ def read_ledger(path: Path | None) -> Ledger:
 
 
 def read_failures(network: NetworkSettings) -> dict[str, Failure]:
-    """A refresh gives every address a new start."""
+    """The failures of earlier runs, unless a refresh has cleared them."""
     ledger = read_ledger(network.failures)
     return ledger.failures if ledger.refresh == network.refresh else {}
 

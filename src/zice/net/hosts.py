@@ -32,7 +32,7 @@ LIMITS = {
 
 
 def hostname(url: str) -> str:
-    """Empty for a malformed address."""
+    """The host of an address, or an empty string if it is malformed."""
     try:
         return urlsplit(url).hostname or ""
     except ValueError:
@@ -61,7 +61,7 @@ class Host:
 
     @contextmanager
     def claim(self, cache: Path) -> Iterator[None]:
-        """One job at a time talks to a host, so limits kept within a job hold across all."""
+        """Lock a host for one job, so that the job's rate limits hold across all jobs."""
         lock = FileLock(self._file(cache, "lock"))
         try:
             lock.acquire(blocking=False)

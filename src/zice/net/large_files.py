@@ -16,7 +16,7 @@ from zice.net.http import CHUNK_BYTES, Client, FetchError, WrongContent, connect
 
 
 def fetch_large(url: str, network: NetworkSettings, check: Check, advice: str) -> Path:
-    """The file's place in the cache. `advice` names the settings to look at if it fails."""
+    """Download a file and return its cached path. `advice` names settings to check on failure."""
     path = cache_path(url, network)
     part, version = path.with_suffix(".part"), path.with_suffix(".version")
     furthest = 0
@@ -124,7 +124,7 @@ class _Stream(io.RawIOBase):
 
 
 def _request(client: Client, url: str, start: int, version: str) -> requests.Response:
-    """With `If-Range`, a file that has changed comes whole, and is not spliced to the old one."""
+    """Request the rest of a file. With `If-Range`, a file that has changed comes whole."""
     rest = {"Range": f"bytes={start}-", "If-Range": version} if start and version else {}
     return client.get(url, {"Accept-Encoding": "identity"} | rest)
 

@@ -92,7 +92,7 @@ def _listing_url(item: int, page: int, settings: Bhl) -> str:
 
 
 def _ask(client: Client, url: str, settings: Bhl) -> str:
-    """A key ends in a sequence number that is not reliably the table's, so the bucket is asked."""
+    """Look a page's text up in the bucket, since the table's sequence numbers are unreliable."""
     try:
         listing = ElementTree.fromstring(client.read(url))
     except ElementTree.ParseError as error:

@@ -75,7 +75,7 @@ def read_decided(path: Path, key: str) -> pd.DataFrame:
 
 
 def local_files(collection: Collection, decisions: list[Path], named: bool) -> list[Path]:
-    """All that a catalogue rests on: a folder, or tables and the files that they name."""
+    """The inputs of a catalogue: a folder, or tables and the files that they name."""
     tables = [read_decisions(path) for path in decisions]
     if collection.path and not collection.path.is_dir():
         tables.append(read_collection(collection, named))

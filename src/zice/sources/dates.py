@@ -22,7 +22,7 @@ MONTH_FIRST = [f"%m %d {year}" for year in YEARS]
 
 
 def iso_dates(cells: pd.Series, path: Path) -> pd.Series:
-    """One program saved the whole column, so `13/03/2027` settles what `01/03/2027` means."""
+    """A column's dates in ISO form. One `13/03/2027` settles what `01/03/2027` means."""
     options = {cell: _options(cell) for cell in cells.dropna().unique()}
     shown = {order for found in options.values() if len(found) == 1 for order in found}
     dates = {}

@@ -1,4 +1,4 @@
-"""Identify inputs by their content, since dates tell neither every change nor only changes."""
+"""Digests that identify inputs by their content, since file dates are unreliable."""
 
 import hashlib
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from zice.storage.cache import file_digests
 
 
 def image_digests(locations: Iterable[str], cache: Path) -> list[str | None]:
-    """An image is its file's content, and the page within it."""
+    """A digest for each image, made from its file's content and its page number."""
     pages = [split_page(location) for location in locations]
     digests = file_digests((path for path, _ in pages), cache)
     return [

@@ -35,7 +35,7 @@ class Taxon(BaseModel):
 
     @property
     def is_animal_species(self) -> bool:
-        """A species or a part of one, and no hybrid. A plant may bear an animal's name."""
+        """Whether this is an animal species or a part of one, and no hybrid."""
         return (
             ANIMALIA in self.ancestor_ids
             and self.rank in RANKS
@@ -144,7 +144,7 @@ def _url(taxon: dict[str, str], settings: Inaturalist) -> str:
 def _photographs(
     reply: Reply, is_wanted: Callable[[Taxon], bool], settings: Inaturalist
 ) -> Iterator[dict[str, str]]:
-    """One of each observation, for variety. Taxon and licence are checked, not taken on trust."""
+    """One photograph of each observation whose taxon and licence are right."""
     for observation in reply.results:
         usable = [p for p in observation.photos if p.url and p.license_code in settings.licences]
         if observation.taxon and is_wanted(observation.taxon) and usable:

@@ -6,7 +6,7 @@ from scipy.stats import mannwhitneyu
 
 from zice.arrays import Ints
 from zice.dataset.tables import Dataset
-from zice.evaluation.generalised import harmonic_mean, novelty
+from zice.evaluation.generalised import harmonic_mean, novelty, per_class_mean
 from zice.evaluation.metrics import judge
 from zice.evaluation.safe import Calibration, Guesses
 from zice.models.base import score_blocks
@@ -39,7 +39,7 @@ def seen_unseen(fit: Fit, dataset: Dataset) -> dict[str, float]:
         if group.empty:
             return {}
         hits = predictions(fit, dataset, group)["top1"]
-        metrics[name] = 100 * hits.groupby(group["label"].to_numpy()).mean().mean()
+        metrics[name] = per_class_mean(hits.to_numpy(), group["label"].to_numpy())
         blocks = score_blocks(fit.of(group), fit.prototypes)
         novelties.append(np.concatenate([novelty(scores, seen) for _, scores in blocks]))
     pairs = len(novelties[0]) * len(novelties[1])
@@ -65,23 +65,12 @@ def safe_answers(
     guesses, truths = guess(plates)
     # A finer answer names the coarser ranks too, so those come from its own lineage.
     answers = {
-        name: safe_lineages(guesses, calibration.safe_levels(guesses, wanted), dataset.lineages)
+        name: guesses.lineages(calibration.safe_levels(guesses, wanted), dataset.lineages)
         for name, wanted in (
             {"all": reliability} | {f"reliability:{r}": r for r in RELIABILITIES}
         ).items()
     }
     return {name: _depth_metrics(given, truths) for name, given in answers.items()}
-
-
-def safe_lineages(guesses: Guesses, levels: Ints, candidates: Ints) -> Ints:
-    """(images, levels): the lineage of each safe answer, and gaps below it."""
-    given = np.full(guesses.taxa.shape, GAP)
-    for level in range(len(LEVELS)):
-        taxa, members = np.unique(candidates[:, level], return_index=True)
-        rows = levels == level
-        found = members[np.searchsorted(taxa, guesses.taxa[rows, level])]
-        given[rows, : level + 1] = candidates[found, : level + 1]
-    return given
 
 
 def _depth_metrics(given: Ints, truths: Ints) -> dict[str, float]:

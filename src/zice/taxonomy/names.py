@@ -100,7 +100,7 @@ def parse_name(text: str) -> Name:
 
 
 def looks_like_a_species(text: str) -> bool:
-    """`Larus antiquus` does, and `Laridae scan` or `male adult` does not."""
+    """Whether the text has the form of a binomial, unlike `Laridae scan` or `male adult`."""
     words = next((name.words for name in readings(text) if name.likely), ())
     epithet = words[1].rpartition("-")[2] if len(words) > 1 else ""
     return bool(text[:1].isupper() and LATIN_ENDING.search(epithet) and not REMARK.match(epithet))

@@ -1,4 +1,4 @@
-"""A task in the form that the classical methods share, and their search on validation classes."""
+"""What the classical methods share: their inputs, and the grid search on validation classes."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ Choice = dict[str, Any]  # a value for each setting that has a grid
 
 @dataclass(frozen=True)
 class Scaling:
-    """Features to unit length, about `centre`."""
+    """Scales features to unit length, subtracts `centre`, and scales them again."""
 
     centre: Floats  # (d,)
 
@@ -31,6 +31,8 @@ class Scaling:
 
 @dataclass(frozen=True)
 class PreparedTask:
+    """A task with scaled features, one vector for each class, and the validation queries."""
+
     scale: Scaling
     images: Floats  # (images, d): the training images, scaled
     labels: Ints  # (images,): rows of `seen`
@@ -43,7 +45,7 @@ class PreparedTask:
     @classmethod
     def of(cls, task: Task, centre: bool) -> Self:
         mean = unit_rows(task.train.features.astype(np.float32)).mean(axis=0)
-        scale = Scaling(mean * centre)
+        scale = Scaling(mean if centre else np.zeros_like(mean))
         seen, labels = np.unique(task.train.labels, return_inverse=True)
         vectors = _side_by_side(list(task.embeddings.values()), seen)
         if not abs(vectors[seen]).sum():
@@ -51,8 +53,16 @@ class PreparedTask:
         classes = np.random.default_rng(task.seed).permutation(np.unique(task.validation.labels))
         rows = np.isin(task.validation.labels, classes[:MAX_VALIDATION_CLASSES])
         candidates, answers = np.unique(task.validation.labels[rows], return_inverse=True)
-        images, queries = scale(task.train.features), scale(task.validation.features[rows])
-        return cls(scale, images, labels, seen, vectors, queries, answers, candidates)
+        return cls(
+            scale=scale,
+            images=scale(task.train.features),
+            labels=labels,
+            seen=seen,
+            vectors=vectors,
+            queries=scale(task.validation.features[rows]),
+            answers=answers,
+            candidates=candidates,
+        )
 
     @cached_property
     def counts(self) -> Ints:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import nn
+from torch.optim.lr_scheduler import ReduceLROnPlateau
 
 from zice.arrays import Floats, Ints
 from zice.config.models import Prototypical
@@ -30,9 +31,7 @@ class PrototypicalNetwork(nn.Module):
         generator = torch.Generator().manual_seed(task.seed)
         size, inputs = settings.training.dimensions, task.train.features.shape[1]
         seen = np.unique(task.train.labels)
-        maps = [
-            EmbeddingMap(vectors, seen) for vectors in task.embeddings.values() if vectors.shape[1]
-        ]
+        maps = [EmbeddingMap(part, seen) for part in task.embeddings.values() if part.shape[1]]
         if not maps:
             raise ZiceError(f"None of the sources {settings.sources} holds any class.")
         self.prototypes = Prototypes(maps, size, settings.fusion == "fused", generator)
@@ -58,7 +57,12 @@ def fit(task: Task, settings: Prototypical) -> Scorer:
     torch.set_flush_denormal(True)
     training, random = settings.training, np.random.default_rng(task.seed)
     network = PrototypicalNetwork(task, settings)
-    step, halve_rate = _optimiser(network, training.learning_rate, training.weight_decay)
+    rate, decay = training.learning_rate, training.weight_decay
+    adam = torch.optim.Adam(network.parameters(), rate, weight_decay=decay, fused=True)
+    schedule = ReduceLROnPlateau(
+        adam, factor=0.5, patience=training.plateau_epochs - 1, threshold=0, eps=0
+    )
+    buffers: dict[torch.Tensor, torch.Tensor] = {}
     validation = _sampler(task.validation, training.ways, random)(VALIDATION_EPISODES)
     draw = _sampler(task.train, training.ways, random)
     episodes_an_epoch = math.ceil(len(task.train.labels) / training.ways)
@@ -67,7 +71,7 @@ def fit(task: Task, settings: Prototypical) -> Scorer:
     for epoch in range(1, training.max_epochs + 1):
         for _ in range(episodes_an_epoch):
             network(draw(1)).backward()
-            step()
+            _step(adam, buffers)
         with torch.no_grad():
             loss = network(validation).item()
         if loss < best_loss:
@@ -75,40 +79,26 @@ def fit(task: Task, settings: Prototypical) -> Scorer:
             best = {name: weight.detach().clone() for name, weight in network.named_parameters()}
         elif epoch - best_epoch >= training.patience:
             break
-        elif (epoch - best_epoch) % training.plateau_epochs == 0:
-            halve_rate()
+        schedule.step(loss)
     if not best:
         raise ZiceError("Training diverged. Lower `training.learning_rate`.")
     network.load_state_dict(best, strict=False)
     return _scorer(network, {"validation_loss": best_loss, "epochs": best_epoch})
 
 
-def _optimiser(
-    network: PrototypicalNetwork, rate: float, decay: float
-) -> tuple[Callable[[], None], Callable[[], None]]:
-    """Functions that take one Adam step, and that halve the learning rate."""
-    adam = torch.optim.Adam(network.parameters(), rate, weight_decay=decay, fused=True)
-    gradients: dict[torch.Tensor, torch.Tensor] = {}
-
-    def step() -> None:
-        # An episode touches few taxa, so one gradient buffer is kept and only those rows are set.
-        touched = []
-        for weight in network.parameters():
-            if weight.grad is not None and weight.grad.is_sparse:
-                if weight not in gradients:
-                    gradients[weight] = torch.zeros_like(weight)
-                rows = weight.grad._indices()[0]
-                weight.grad = gradients[weight].index_add_(0, rows, weight.grad._values())
-                touched.append((gradients[weight], rows))
-        adam.step()
-        adam.zero_grad()
-        for gradient, rows in touched:
-            gradient.index_fill_(0, rows, 0)
-
-    def halve_rate() -> None:
-        adam.param_groups[0]["lr"] /= 2
-
-    return step, halve_rate
+def _step(adam: torch.optim.Adam, buffers: dict[torch.Tensor, torch.Tensor]) -> None:
+    """One step. Adam needs dense gradients, so a sparse one is added to a reused buffer."""
+    touched = []
+    for weight in adam.param_groups[0]["params"]:
+        if weight.grad is not None and weight.grad.is_sparse:
+            if weight not in buffers:
+                buffers[weight] = torch.zeros_like(weight)
+            touched.append((buffers[weight], weight.grad.coalesce().indices()[0]))
+            weight.grad = buffers[weight].add_(weight.grad)
+    adam.step()
+    adam.zero_grad()
+    for buffer, rows in touched:
+        buffer.index_fill_(0, rows, 0)
 
 
 def _sampler(samples: Samples, ways: int, random: np.random.Generator) -> Callable[[int], Episodes]:

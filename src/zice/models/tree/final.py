@@ -9,7 +9,7 @@ from zice.evaluation.safe import Calibration
 from zice.models.tree.whitening import Whitening
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FinalModel:
     taxa: pd.DataFrame  # known species, then higher taxa, which stand for their unknown species
     prototypes: Floats  # (taxa, d + 1)
@@ -18,7 +18,7 @@ class FinalModel:
     exemplars: Floats  # (plates + photographs, d), of unit length
     plates: int  # how many of the exemplars are plates
     decoys: Floats  # (decoys, d), of unit length: images that show no animal
-    least_familiarity: float  # a scan below this gets no safe answer
+    min_familiarity: float  # a scan below this gets no safe answer
     unknown_species: float  # how many unknown candidates the scores were calibrated with
 
 

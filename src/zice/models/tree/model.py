@@ -5,7 +5,6 @@ plates, and training plates out of fold.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -21,15 +20,6 @@ from zice.models.tree.terms import Terms, embed, gather_terms
 MAX_QUERIES = 500  # of each fold, and of each kind; far more than some thirty weights need
 
 
-@dataclass(frozen=True)
-class _Cases:
-    """Images with a shortlist of classes each, the true one first."""
-
-    values: Floats
-    offsets: Floats
-    seen: Bools
-
-
 def fit(task: Task, settings: Tree) -> Scorer:
     return fit_terms(task, settings, Folds.random(task), np.ones(len(task.lineages), bool))[1]
 
@@ -42,7 +32,8 @@ def fit_terms(task: Task, settings: Tree, folds: Folds, candidates: Bools) -> tu
         weights, bias = stack(task, settings, folds, candidates)
     prototypes = terms.prototypes(weights)
     prototypes[terms.seen, -1] -= bias
-    details = {"weights": weights.round(3).tolist(), "seen_bias": bias}
+    by_name = dict(zip(terms.names, weights.round(3).tolist(), strict=True))
+    details = {"weights": by_name, "seen_bias": bias}
     return terms, Scorer(partial(embed, terms.whiten), prototypes, details)
 
 
@@ -57,11 +48,11 @@ def terms_of(task: Task, settings: Tree) -> Terms:
             np.vstack([plates.features, task.coarse.features]),
             np.vstack([plates.lineages, task.coarse.lineages]),
         )
-    descriptions = [
-        vectors
+    descriptions = {
+        name: vectors
         for name, vectors in task.embeddings.items()
         if name not in {"hierarchy", "photographs"} and vectors.shape[1]
-    ]
+    }
     return gather_terms(plates, photographs, task.lineages, descriptions, settings)
 
 
@@ -82,9 +73,7 @@ def stack(task: Task, settings: Tree, folds: Folds, candidates: Bools) -> tuple[
         labels = np.concatenate([task.train.labels[rows], task.validation.labels[others]])
         rough = terms.whiten(features) @ terms.vectors[0].T
         columns, offsets = shortlist(rough, labels, candidates, random)
-        cases.append(_Cases(terms.values(features, columns), offsets, terms.seen[columns]))
-    values = np.concatenate([case.values for case in cases])
-    offsets = np.concatenate([case.offsets for case in cases])
+        cases.append((terms.values(features, columns), offsets, terms.seen[columns]))
+    values, offsets, seen = map(np.concatenate, zip(*cases, strict=True))
     weights = fit_weights(values, offsets, terms.plain_weights())
-    seen = np.concatenate([case.seen for case in cases])
     return weights, harmonic_bias(values @ weights, np.zeros(len(seen), int), seen)

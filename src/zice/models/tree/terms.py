@@ -25,6 +25,9 @@ CARRIED_OVER = 0.6  # how much of a photograph holds for a plate, before anythin
 
 @dataclass(frozen=True)
 class Terms:
+    """The terms of the score, for every class."""
+
+    names: list[str]  # in the order of the weights: the columns of `factors`, then of `offsets`
     whiten: Whitening
     vectors: list[Floats]  # each (classes, d)
     factors: list[Floats]  # for each of `vectors`, (classes, k): one column for each term
@@ -52,8 +55,7 @@ class Terms:
 
     def plain_weights(self) -> Floats:
         """The weights that score by the cosine to the posterior mean alone."""
-        count = sum(part.shape[1] for part in (*self.factors, self.offsets))
-        return np.eye(count)[0] * 2
+        return np.eye(len(self.names))[0] * 2
 
 
 def embed(whiten: Whitening, features: Floats) -> Floats:
@@ -65,10 +67,10 @@ def gather_terms(
     plates: Evidence,
     photographs: Evidence,
     classes: Ints,
-    descriptions: list[Floats],
+    descriptions: dict[str, Floats],
     settings: Tree,
 ) -> Terms:
-    """`descriptions` are further class vectors, such as those from text."""
+    """`descriptions` are further class embeddings by name, such as `text`."""
     matrix = whitening_matrix(plates, photographs, settings.shrinkage)
     whiten = Whitening(centre_of(plates.features), matrix)
     plate_features = whiten(plates.features)
@@ -80,38 +82,51 @@ def gather_terms(
     from_plates = posterior(plate_features, plates.lineages)
     from_photos = posterior(photo_features, photographs.lineages)
     seen, photographed = from_plates.observed, from_photos.observed
-    posteriors = [from_plates]
+    posteriors = {"plates": from_plates}
     if len(photo_features):
         if settings.align_photographs:
             paired = seen & photographed
-            photo_features = _align_photographs(
-                photo_features, from_photos.means[paired], from_plates.means[paired]
-            )
+            means = from_photos.means[paired], from_plates.means[paired]
+            photo_features = _align_photographs(photo_features, *means)
             from_photos = posterior(photo_features, photographs.lineages)
-        both = posterior(
-            np.vstack([plate_features, photo_features]),
-            np.vstack([plates.lineages, photographs.lineages]),
-        )
-        posteriors = [both, from_plates, from_photos]
+        lineages = np.vstack([plates.lineages, photographs.lineages])
+        both = posterior(np.vstack([plate_features, photo_features]), lineages)
+        posteriors = {"pooled": both, "plates": from_plates, "photographs": from_photos}
 
     vectors, factors = [], []
-    offsets: list[np.ndarray] = [seen, photographed, seen & photographed]
-    for found in posteriors:
+    offsets: dict[str, np.ndarray] = {"seen": seen, "photographed": photographed}
+    offsets["seen * photographed"] = seen & photographed
+    for name, found in posteriors.items():
         length = np.linalg.norm(found.means, axis=1)
         vectors.append(unit_rows(found.means))
-        factors.append(np.column_stack([np.ones(len(classes)), length, seen, photographed]))
-        offsets += [length, length * seen, found.variances]
-    for described in descriptions:
+        scales = {"length": length, "seen": seen, "photographed": photographed}
+        scaled = {f"{name}.cosine * {key}": scale for key, scale in scales.items()}
+        factors.append({f"{name}.cosine": np.ones(len(classes)), **scaled})
+        offsets[f"{name}.length"] = length
+        offsets[f"{name}.length * seen"] = length * seen
+        offsets[f"{name}.variance"] = found.variances
+    for name, described in descriptions.items():
         expected = _described_look(described, plate_features, plates.lineages, classes, settings)
         vectors.append(expected)
-        factors.append(np.column_stack([~seen]))
-        offsets.append(np.square(expected).sum(axis=1) * ~seen)
-    scaled = [COSINE_SCALE * part.astype(np.float32) for part in factors]
-    return Terms(whiten, vectors, scaled, np.column_stack(offsets).astype("f4"), seen, photographed)
+        factors.append({f"{name}.dot_product * unseen": ~seen})
+        offsets[f"{name}.squared_length * unseen"] = np.square(expected).sum(axis=1) * ~seen
+    return Terms(
+        names=[name for columns in (*factors, offsets) for name in columns],
+        whiten=whiten,
+        vectors=vectors,
+        factors=[COSINE_SCALE * _stacked(columns) for columns in factors],
+        offsets=_stacked(offsets),
+        seen=seen,
+        photographed=photographed,
+    )
+
+
+def _stacked(columns: dict[str, np.ndarray]) -> Floats:
+    return np.column_stack(list(columns.values())).astype(np.float32)
 
 
 def _align_photographs(photo_features: Floats, in_photographs: Floats, in_plates: Floats) -> Floats:
-    """Move photographs towards how they would be drawn, as species that have both show."""
+    """Move photo features towards plate features, by a map fitted on species that have both."""
     start, end = unit_rows(in_photographs), unit_rows(in_plates)
     gram = start.T @ start + ALIGNMENT_PENALTY * np.eye(start.shape[1], dtype=np.float32)
     change = solve(gram, start.T @ (end - CARRIED_OVER * start), assume_a="pos")
@@ -130,9 +145,6 @@ def _described_look(
     rows = np.where(lineages[:, -1] == GAP, GAP, row_of[lineages[:, -1]])
     inputs = centred[rows] * (rows != GAP)[:, None]
     orders = lineages[:, :FAMILY]
-    residuals = (
-        plate_features
-        - tree_posterior(plate_features, orders, orders, settings.variances[:FAMILY]).means
-    )
+    means = tree_posterior(plate_features, orders, orders, settings.variances[:FAMILY]).means
     gram = inputs.T @ inputs + TEXT_PENALTY * np.eye(inputs.shape[1], dtype=np.float32)
-    return centred @ solve(gram, inputs.T @ residuals, assume_a="pos")
+    return centred @ solve(gram, inputs.T @ (plate_features - means), assume_a="pos")
