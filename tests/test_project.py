@@ -11,7 +11,7 @@ from workflows import ROOT
 LAYERS = [
     *("cli", "stages", "visen", "report", "labelling", "study", "models", "evaluation", "dataset"),
     *("embeddings", "images", "taxonomy", "demo", "sources", "net", "config", "storage"),
-    *("arrays", "parallel", "errors", "version"),
+    *("arrays", "hardware", "parallel", "errors", "version"),
 ]
 MODULES = {
     ".".join(file.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__"): file

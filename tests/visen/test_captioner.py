@@ -1,6 +1,6 @@
 """The captioner, on attributes and on lineages."""
 
-import benchmark_files as files
+import attribute_set_files as files
 import numpy as np
 import pandas as pd
 import pytest
@@ -17,8 +17,8 @@ from zice.sources.digests import image_digests
 from zice.stages.visen import lineage_captioner
 from zice.taxonomy.ranks import LEVELS
 from zice.visen.captioner import training as captioner_training
-from zice.visen.captioner.captioning import lineage_captions, train_captioner
-from zice.visen.captioner.model import Network, apply_linear, load_decoder
+from zice.visen.captioner.captioning import Training, lineage_captions, train_captioner
+from zice.visen.captioner.model import CaptionerModel, apply_linear, load_decoder
 from zice.visen.captioner.views import TrainingViews
 from zice.visen.photo_features import photo_features
 
@@ -48,17 +48,17 @@ def images(tmp_path_factory):
 
 def train(images, pretrained, folder, **settings):
     settings = Captioner(**QUICK | settings)
-    arguments = pretrained, settings, ENCODER, True, folder / "cache", folder
-    train_captioner(images, CAPTIONS, files.WORDS, *arguments)
+    training = Training(settings, ENCODER, folder / "cache")
+    train_captioner(images, CAPTIONS, files.WORDS, pretrained, folder, training, photographs=True)
     return load_file(folder / "encoder/model.safetensors")
 
 
-def test_the_saved_captioner_speaks_the_attributes(images, pretrained, tmp_path):
+def test_the_saved_captioner_generates_the_attributes(images, pretrained, tmp_path):
     weights = train(images, pretrained, tmp_path, epochs=30, frozen_stages=1, augment=False)
     trunk = photo_features(images, tmp_path / "encoder", ENCODER, tmp_path)
     encodings = apply_linear(tmp_path / "encoder", trunk)
-    said = load_decoder(tmp_path / "decoder.safetensors").speak(encodings)
-    assert (said == CAPTIONS).mean() > 0.9
+    generated = load_decoder(tmp_path / "decoder.safetensors").generate(encodings)
+    assert (generated == CAPTIONS).mean() > 0.9
 
     with_head = ENCODER.model_copy(update={"head": True})
     as_encoder = photo_features(images, tmp_path / "encoder", with_head, tmp_path)
@@ -96,20 +96,20 @@ def test_a_resumed_run_ends_as_an_unbroken_one(images, pretrained, tmp_path, mon
 @pytest.mark.parametrize(("view", "photographs"), [("whole", False), ("native", True)])
 def test_training_sees_what_the_encoder_sees(images, pretrained, tmp_path, view, photographs):
     network, settings = (
-        Network(pretrained, 6, Captioner()),
+        CaptionerModel(pretrained, 6, Captioner()),
         Encoder(**dict(ENCODER, view=view, head=True)),
     )
     network.save(tmp_path / "encoder", tmp_path / "decoder.safetensors")
     pixels = torch.stack(
-        list(map(TrainingViews(network.cnn, settings, photographs), images["path"][:9]))
+        list(map(TrainingViews(network.cnn, images["path"], settings, photographs), range(9)))
     )
     encoded, _ = image_features(images[:9], tmp_path / "encoder", settings, tmp_path, photographs)
-    assert encoded == pytest.approx(network.back(pixels).detach().numpy(), abs=2e-3)
+    assert encoded == pytest.approx(network.cnn(pixels).detach().numpy(), abs=2e-3)
 
 
 def test_only_a_resnet_has_stages_to_freeze(tmp_path):
     with pytest.raises(ZiceError, match="needs a ResNet"):
-        Network(write_tiny_encoder(tmp_path), 6, Captioner(frozen_stages=2))
+        CaptionerModel(write_tiny_encoder(tmp_path), 6, Captioner(frozen_stages=2))
 
 
 def test_a_lineage_caption_skips_gaps_and_keeps_homonyms_apart():
@@ -118,8 +118,8 @@ def test_a_lineage_caption_skips_gaps_and_keeps_homonyms_apart():
         ["Chordata", None, "Gadiformes", "Moridae", "Morus", None],
     ]
     captions, words = lineage_captions(pd.DataFrame(rows, columns=LEVELS))
-    spoken = [[word.split("::")[1] for word in np.array(words)[row]] for row in captions]
-    assert spoken == [rows[0][:5], ["Chordata", "Gadiformes", "Moridae", "Morus"]]
+    generated = [[word.split("::")[1] for word in np.array(words)[row]] for row in captions]
+    assert generated == [rows[0][:5], ["Chordata", "Gadiformes", "Moridae", "Morus"]]
     assert captions.all(axis=0).sum() == 1
 
 
@@ -130,7 +130,7 @@ def test_the_lineage_captioner_learns_from_training_plates_only(images, pretrain
     plates.to_parquet(tables[0])
     images.to_parquet(tables[1])
     lineage_captioner.run(
-        Captioner(**QUICK, epochs=1), ENCODER, tmp_path, *tables, pretrained, tmp_path
+        Training(Captioner(**QUICK, epochs=1), ENCODER, tmp_path), *tables, pretrained, tmp_path
     )
     used = pd.read_parquet(tmp_path / "images.parquet")["digest"]
     assert set(used) == set(plates.query("split == 'train'")["digest"])

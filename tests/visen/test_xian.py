@@ -1,6 +1,6 @@
-"""The benchmarks' files, splits and protocol."""
+"""The attribute sets' files, splits and protocol."""
 
-import benchmark_files as files
+import attribute_set_files as files
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +8,7 @@ import pytest
 from zice.config.visen import Supervision
 from zice.errors import ZiceError
 from zice.evaluation.generalised import per_class_top1
-from zice.stages.visen import benchmark_dataset, true_captions
+from zice.stages.visen import attribute_dataset, true_captions
 from zice.storage.artifacts import load_matrix
 from zice.visen.data.xian import read_features
 from zice.visen.protocol import generalised_top1, zero_shot_top1
@@ -17,7 +17,7 @@ SPLITS = ["proposed", "standard", "random"]
 
 
 def make_dataset(out, dataset, folder, proposed, standard=None, **class_vectors):
-    benchmark_dataset.run(
+    attribute_dataset.run(
         dataset,
         folder,
         proposed,
@@ -30,7 +30,7 @@ def make_dataset(out, dataset, folder, proposed, standard=None, **class_vectors)
         images=out / "images.parquet",
         roles=out / "roles.parquet",
         attributes=out / "raw.npy",
-        sources=[out / f"{name}.npy" for name in ("attributes", *class_vectors)],
+        embeddings={name: out / f"{name}.npy" for name in ("attributes", *class_vectors)},
     )
     return pd.read_parquet(out / "roles.parquet").merge(pd.read_parquet(out / "images.parquet"))
 
@@ -148,7 +148,7 @@ def test_class_vectors_come_from_a_table(tmp_path):
 def test_wrong_matlab_files_are_explained(tmp_path):
     folder = files.write_proposed(tmp_path / "split", "cub")
     with pytest.raises(ZiceError, match="lacks the variable `features`"):
-        read_features(folder / "att_splits.mat")
+        read_features(folder / "att_splits.mat", pd.Series())
     (folder / "res101.mat").write_bytes((folder / "res101.mat").read_bytes()[:5000])
     with pytest.raises(ZiceError, match="not a whole MATLAB file"):
-        read_features(folder / "res101.mat")
+        read_features(folder / "res101.mat", pd.Series())

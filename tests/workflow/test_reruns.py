@@ -62,7 +62,7 @@ def test_new_word_vectors(run_copy):
 def test_an_edit_to_the_code(run_copy, tmp_path, file, expected):
     shutil.copytree(ROOT / "src", tmp_path / "src")
     with (tmp_path / "src/zice" / file).open("a") as source:
-        source.write("\n")
+        source.write("\nEDITED = True\n")
     assert planned_jobs(run_copy, "all", env={"PYTHONPATH": str(tmp_path / "src")}) == expected
 
 

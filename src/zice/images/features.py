@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from PIL import Image
 from tqdm import tqdm
 
 from zice.arrays import Floats
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
+from zice.hardware import has_bfloat16
 from zice.images.encoders import ImageEncoder
-from zice.images.precision import choose_precision, has_bfloat16
-from zice.images.reading import UnreadableImage, read_image
+from zice.images.precision import choose_precision
+from zice.images.reading import read_or_stop
 from zice.images.views import PREPROCESSING_VERSION, Crop
 from zice.sources.digests import image_digests
 from zice.storage.cache import cache_key, cached, folder_digests
@@ -38,25 +38,19 @@ def image_features(
     boxes = crops if crops and settings.view == "crops" and not photographs else {}
     entries = {digest + (cache_key(boxes[digest]) if boxes else ""): digest for digest in paths}
 
-    def load(digest: str) -> tuple[Image.Image, None]:
-        try:
-            return read_image(paths[digest]), None
-        except UnreadableImage as error:
-            raise ZiceError(f"{paths[digest]}: {error}.") from error
-
     def encode(missing: list[str]) -> Iterator[bytes]:
         digests = [entries[entry] for entry in missing]
         # Features stored under another content's digest would be wrong for ever.
-        for digest, now in zip(
-            digests, image_digests(map(paths.__getitem__, digests), cache), strict=True
-        ):
+        current = image_digests([paths[digest] for digest in digests], cache)
+        for digest, now in zip(digests, current, strict=True):
             if digest != now:
                 raise ZiceError(f"{paths[digest]} changed or vanished during the run. Run again.")
         logger.info("Embedding %d new images of %d.", len(digests), len(paths))
-        results = ImageEncoder(weights, settings).map(load, digests, photographs, boxes.get)
-        for encoded, _ in tqdm(
-            results, f"Encoding with {weights.name}", len(digests), disable=None
-        ):
+        results = ImageEncoder(weights, settings).map(
+            lambda digest: (read_or_stop(paths[digest]), None), digests, photographs, boxes.get
+        )
+        title = f"Encoding with {weights.name}"
+        for encoded, _ in tqdm(results, title, len(digests), disable=None):
             assert encoded
             yield " ".join(encoded.views).encode() + b"\n" + encoded.features.tobytes()
 

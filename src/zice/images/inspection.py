@@ -1,6 +1,7 @@
-"""Look at each image once: whether it can be used, its crops, and a sketch to compare it by."""
+"""Inspect each image: whether it can be used, its crops, and a sketch to compare it by."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,17 +32,13 @@ class Inspection:
 def inspect_images(images: pd.DataFrame, cache: Path) -> dict[str, Inspection]:
     """By digest, for a table of `path` and `digest`."""
     paths = dict(zip(images["digest"], images["path"], strict=True))
-    stored = cached(
-        cache / "inspections" / f"{PREPROCESSING_VERSION}.{INSPECTION_VERSION}",
-        paths,
-        lambda digests: tqdm(
-            thread_map(_inspect, map(paths.__getitem__, digests)),
-            "Inspecting",
-            len(digests),
-            disable=None,
-        ),
-        save_every=512,
-    )
+
+    def inspect(digests: list[str]) -> Iterable[bytes]:
+        results = thread_map(_inspect, [paths[digest] for digest in digests])
+        return tqdm(results, "Inspecting", len(digests), disable=None)
+
+    folder = cache / "inspections" / f"{PREPROCESSING_VERSION}.{INSPECTION_VERSION}"
+    stored = cached(folder, paths, inspect, save_every=512)
     found = {digest: _unpack(value) for digest, value in stored.items()}
     # A newer reader may open what an older one could not.
     failed = [digest for digest in found if found[digest].problem not in (None, BLANK)]

@@ -21,11 +21,11 @@ def with_all_pages(catalogue: pd.DataFrame) -> pd.DataFrame:
 
 def unlisted_pages(locations: Iterable[str]) -> dict[Path, list[int]]:
     """The pictures that no location names, in files that some location names without a page."""
-    listed, whole = defaultdict(set), {}
+    listed, whole = defaultdict(set), []
     for location in locations:
         path, page = split_page(location)
         listed[path].add(page)
         if page == 1 and not location.endswith("#page=1"):
-            whole[path] = True
+            whole.append(path)
     left = {path: [n for n in page_numbers(path) if n not in listed[path]] for path in whole}
     return {path: pages for path, pages in left.items() if pages}

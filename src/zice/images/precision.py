@@ -1,4 +1,7 @@
-"""Where a network runs, and in which number format."""
+"""Where a network runs, and in which number format.
+
+The fast paths use private parts of torch and timm, so pyproject.toml bounds their versions.
+"""
 
 from collections.abc import Callable
 
@@ -8,6 +11,7 @@ from timm.models.vision_transformer import VisionTransformer
 from torch import nn
 
 from zice.config.encoders import Encoder
+from zice.hardware import has_bfloat16
 
 TYPICAL_TOKENS = 150
 
@@ -31,17 +35,12 @@ def lower_precision(
     module: nn.Module, precision: str, device: torch.device
 ) -> Callable[[torch.Tensor], torch.Tensor]:
     """Prepare `module` for inference, and return its forward pass on float32 CPU pixels."""
-    short = precision == "bfloat16" or (precision == "int8" and has_bfloat16())
-    dtype = torch.bfloat16 if short else torch.float32
+    native = has_bfloat16()
+    is_bfloat16 = precision == "bfloat16" or (precision == "int8" and native)
+    dtype = torch.bfloat16 if is_bfloat16 else torch.float32
     module.eval().requires_grad_(False).to(device, dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if device.type == "cpu":
-        faster = (
-            _Int8Linear
-            if precision == "int8"
-            else _PackedLinear
-            if short and has_bfloat16()
-            else None
-        )
+        faster = {"int8": _Int8Linear, "bfloat16": _PackedLinear if native else None}.get(precision)
         for part in list(module.modules()):
             if isinstance(part, Attention):
                 part.fused_attn = False  # type: ignore[misc]  # slower for so few tokens
@@ -57,10 +56,6 @@ def lower_precision(
             return module(pixels.to(device, dtype, memory_format=torch.channels_last))
 
     return forward
-
-
-def has_bfloat16() -> bool:
-    return torch.cpu._is_avx512_bf16_supported()
 
 
 def _remember_positions(model: VisionTransformer) -> None:

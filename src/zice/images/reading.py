@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from zice.errors import ZiceError
 from zice.images.decoding.problems import CAMERA_RAW, UnreadableImage, explained, unsupported
 from zice.images.decoding.streamed import read_jpeg, read_streamed
 from zice.images.decoding.tiff_pages import picture_numbers, read_tiff
@@ -57,6 +58,14 @@ def read_image(location: str, side: int = WORKING_SIDE) -> Image.Image:
                     raise UnreadableImage(f"the file has no page {page}")
                 return read(path, side)
     raise UnreadableImage(NO_IMAGE)
+
+
+def read_or_stop(location: str) -> Image.Image:
+    """`read_image`, with an error that names the file."""
+    try:
+        return read_image(location)
+    except UnreadableImage as error:
+        raise ZiceError(f"{location}: {error}.") from error
 
 
 def page_numbers(path: Path) -> list[int]:

@@ -30,3 +30,9 @@ def load_matrix(path: Path) -> tuple[np.ndarray, pd.DataFrame]:
     if len(matrix) != len(rows):
         raise ZiceError(f"{path} and the table that names its rows differ in length.")
     return np.asarray(matrix), rows
+
+
+def load_rows(path: Path, names: pd.Series) -> np.ndarray:
+    """The rows of a saved array whose column `names.name` holds `names`, in that order."""
+    matrix, rows = load_matrix(path)
+    return matrix[pd.Series(rows.index, rows[names.name]).loc[names].to_numpy()]

@@ -8,6 +8,12 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1]
 # A pattern, not a parser: every start of Snakemake pays for this. Ruff keeps imports regular.
 IMPORT = re.compile(rb"^\s*from (zice[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+# Docstrings and comments. Other strings are matched too, so that a `#` inside one is kept.
+PROSE = re.compile(
+    rb'\A""".*?"""|(:)\n +""".*?"""|#[^\n]*'
+    rb"""|("{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""",
+    re.DOTALL,
+)
 # Settings reach a job as values, and those are tracked on their own. A release is no change.
 UNTRACKED = ("zice.config", "zice.version")
 
@@ -33,7 +39,11 @@ def _source_file(module: str) -> Path | None:
 
 @cache
 def _read(file: Path) -> bytes:
-    return file.read_bytes()
+    """An asset as it is; a module without its docstrings, comments and blank lines."""
+    if file.suffix != ".py":
+        return file.read_bytes()
+    lines = PROSE.sub(rb"\1\2", file.read_bytes().replace(b"\r\n", b"\n")).splitlines()
+    return b"".join(line.rstrip() + b"\n" for line in lines if line.strip())
 
 
 @cache

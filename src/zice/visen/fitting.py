@@ -1,38 +1,51 @@
-"""One method on one split of a benchmark: tune on validation classes, refit, and test once."""
+"""Methods on one split of an attribute set: tune on validation classes, refit, and test once."""
 
-from collections.abc import Iterator
+import json
+import logging
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, get_args
+from pathlib import Path
+from typing import Any, Self, get_args
 
 import numpy as np
 import pandas as pd
 
-from zice.arrays import Bools, Floats
+from zice.arrays import Bools, Floats, unit_rows
 from zice.config.classical import Cdl, Spaces
 from zice.config.models import Method, Prototypical
 from zice.evaluation.generalised import harmonic_bias
 from zice.models.base import Samples, Scorer, Task
 from zice.models.classical import cdl
 from zice.models.classical.prepared import Choice, PreparedTask
+from zice.storage.artifacts import load_matrix, load_rows
 from zice.study.tasks import fit_model
 from zice.visen.protocol import generalised_top1, zero_shot_top1
 from zice.visen.splits import LEARNS_FROM
+
+logger = logging.getLogger(__name__)
 
 Results = dict[str, dict[str, float]]  # setting, metric
 
 
 @dataclass(frozen=True)
-class View:
-    """A split through one set of features."""
+class SplitData:
+    """A split's images with one kind of features, and the class embeddings."""
 
     images: pd.DataFrame  # `label` and `role` of each row of `features`
     features: Floats
-    sources: dict[str, Floats]
+    embeddings: dict[str, Floats]
+
+    @classmethod
+    def load(cls, images: pd.DataFrame, features: list[Path], embeddings: dict[str, Path]) -> Self:
+        """Several `features` are joined, each at unit length."""
+        parts = [unit_rows(load_rows(path, images["file"]).astype("f4")) for path in features]
+        vectors = {name: load_matrix(path)[0] for name, path in embeddings.items()}
+        return cls(images, np.hstack(parts), vectors)
 
     @property
     def class_count(self) -> int:
-        return len(next(iter(self.sources.values())))
+        return len(next(iter(self.embeddings.values())))
 
     def samples(self, *roles: str) -> Samples:
         rows = self.images["role"].isin(roles).to_numpy()
@@ -45,18 +58,34 @@ class View:
 
     def task(self, part: str, seed: int) -> Task:
         train, validation = self.samples(*LEARNS_FROM[part]), self.samples("validation")
-        return Task(
-            train, validation, np.arange(self.class_count)[:, None], dict(self.sources), seed
-        )
+        lineages = np.arange(self.class_count)[:, None]
+        return Task(train, validation, lineages, dict(self.embeddings), seed)
+
+
+def score_methods(
+    tuning: SplitData, final: SplitData, methods: Mapping[str, Method], iterations: int, seed: int
+) -> pd.DataFrame:
+    """A row for each metric of each method. CDL is also followed for `iterations`."""
+    rows = []
+    for method, settings in methods.items():
+        results, details = tune_and_test(tuning, final, settings, seed)
+        logger.info("%s: %s", method, details)
+        if isinstance(settings, Cdl):
+            results |= over_iterations(final, settings, details["chosen"], iterations)
+        chosen = json.dumps(details.get("chosen", details))
+        for setting, metrics in results.items():
+            rows += [(method, chosen, setting, *item) for item in metrics.items()]
+    found = pd.DataFrame(rows, columns=["method", "chosen", "setting", "metric", "value"])
+    return found.assign(dimensions=final.features.shape[1])
 
 
 def tune_and_test(
-    tuning: View, final: View, settings: Method, seed: int
+    tuning: SplitData, final: SplitData, settings: Method, seed: int
 ) -> tuple[Results, dict[str, Any]]:
     """The results, and the tuned model's details.
 
-    The two views differ where the features are themselves trained: those for `tuning` have not
-    learnt the validation classes.
+    `tuning` and `final` differ where the features are themselves trained: those for `tuning` have
+    not learnt the validation classes.
     """
     tuned = fit_model(tuning.task("tuning", seed), settings)
     model = fit_model(final.task("final", seed), pinned(settings, tuned.details))
@@ -80,7 +109,7 @@ def pinned(settings: Method, details: dict[str, Any]) -> Method:
     return settings.model_copy(update={name: [value] for name, value in details["chosen"].items()})
 
 
-def over_iterations(final: View, settings: Cdl, chosen: Choice, count: int) -> Results:
+def over_iterations(final: SplitData, settings: Cdl, chosen: Choice, count: int) -> Results:
     """The paper's Table 4: the mean and spread of CDL's test top-1 as it goes on iterating."""
     prepared = cdl.compact(
         PreparedTask.of(final.task("final", 0), chosen["centre"]), settings.most_atoms
@@ -104,7 +133,7 @@ def _top1(model: Scorer, samples: Samples) -> float:
     return zero_shot_top1(model.score(samples.features), samples.labels)
 
 
-def _seen_bias(tuned: Scorer, tuning: View) -> float:
+def _seen_bias(tuned: Scorer, tuning: SplitData) -> float:
     cases = tuning.samples("validation_seen", "validation")
     candidates = np.flatnonzero(tuning.has_images("train", "validation"))
     scores = tuned.score(cases.features, candidates)

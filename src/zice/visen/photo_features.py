@@ -1,4 +1,4 @@
-"""Features of a benchmark's photographs, among which one picture may be there twice."""
+"""The features of an attribute set's photographs."""
 
 from pathlib import Path
 
@@ -10,6 +10,6 @@ from zice.images.features import image_features
 
 
 def photo_features(images: pd.DataFrame, weights: Path, settings: Encoder, cache: Path) -> Floats:
-    """One row for each of `images` (`path, digest`)."""
+    """The features of `images` (`path, digest`), among which one picture may be there twice."""
     matrix, rows = image_features(images, weights, settings, cache, photographs=True)
     return matrix[pd.Index(rows["digest"]).get_indexer(images["digest"])]

@@ -1,6 +1,7 @@
 """Xian et al.'s protocol: top-1 averaged over classes, with and without seen classes as rivals."""
 
 import numpy as np
+import pandas as pd
 
 from zice.arrays import Bools, Floats, Ints
 from zice.evaluation.generalised import harmonic_mean, per_class_top1
@@ -22,3 +23,11 @@ def generalised_top1(
     )
     harmonic = float(harmonic_mean(on_seen, on_unseen))
     return {"seen": on_seen, "unseen": on_unseen, "harmonic": harmonic}
+
+
+def with_best(scores: pd.DataFrame) -> pd.DataFrame:
+    """Name each `model`, and repeat as `best` the one that leads its split on validation."""
+    scores = scores.assign(model=scores["method"] + "-" + scores["features"])
+    winners = scores.query("setting == 'validation'").groupby("subset")["value"].idxmax()
+    best = scores.merge(scores.loc[winners, ["subset", "features", "method"]])
+    return pd.concat([scores, best.assign(model="best")])

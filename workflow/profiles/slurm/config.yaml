@@ -24,7 +24,7 @@ show-failed-logs: true
 #   label: *on_gpu
 #   lineage_captioner: *on_gpu
 #   attribute_captioner: *on_gpu
-#   benchmark_features: *on_gpu
+#   attribute_features: *on_gpu
 #   visen_features: *on_gpu
 
 # Jobs that take seconds share an allocation.

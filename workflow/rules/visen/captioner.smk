@@ -6,7 +6,7 @@ from zice.config.encoders import Encoder
 # How images are shown to the captioner; all of its encoders agree on that.
 SHOWN = next((CONFIG.encoders[name] for name in CONFIG.trained_encoders), Encoder(model=CAPTIONER))
 SHOWN = SHOWN.model_copy(update={"head": False})
-TRAINING = dict(settings=CONFIG.captioner, encoder=SHOWN, cache=CACHE)
+TRAINING = dict(training=dict(settings=CONFIG.captioner, encoder=SHOWN, cache=CACHE))
 PRETRAINED_FOLDER = CONFIG.data / Path(CONFIG.captioner.model).expanduser()
 PRETRAINED = PRETRAINED_FOLDER if PRETRAINED_FOLDER.is_dir() else CONFIG.captioner.model
 
@@ -30,7 +30,7 @@ rule pretrained:
         **stage(
             "dataset.weights",
             dict(model=PRETRAINED),
-            watch=[PRETRAINED_FOLDER] * PRETRAINED_FOLDER.is_dir(),
+            watch=[PRETRAINED_FOLDER] if PRETRAINED_FOLDER.is_dir() else [],
         ),
     shell:
         STAGE

@@ -1,4 +1,4 @@
-# In: CUB or AWA2, and Xian et al.'s splits. Out: images, roles, class vectors and true captions.
+# In: CUB or AWA2, and Xian et al.'s splits. Out: images, roles, class embeddings and true captions.
 
 
 rule archive:
@@ -24,7 +24,7 @@ rule archive:
         STAGE
 
 
-rule benchmark_dataset:
+rule attribute_dataset:
     """List the images and classes, and split them."""
     input:
         _archives=downloaded(*ARCHIVES),
@@ -32,15 +32,15 @@ rule benchmark_dataset:
         images=f"{DATASET}/images.parquet",
         roles=f"{DATASET}/roles.parquet",
         attributes=f"{DATASET}/attributes.npy",
-        sources=[f"{DATASET}/class_vectors/{name}.npy" for name in ATTRIBUTE_SET.sources],
+        _embeddings=list(EMBEDDINGS.values()),
         _rows=[
             f"{DATASET}/attributes.parquet",
             *(f"{DATASET}/class_vectors/{name}.parquet" for name in ATTRIBUTE_SET.sources),
         ],
     log:
-        log_file("benchmark_dataset"),
+        log_file("attribute_dataset"),
     benchmark:
-        timing_file("benchmark_dataset")
+        timing_file("attribute_dataset")
     conda:
         ENVIRONMENT
     threads: 1
@@ -49,12 +49,12 @@ rule benchmark_dataset:
         runtime=60,
     params:
         **stage(
-            "visen.benchmark_dataset",
+            "visen.attribute_dataset",
             ATTRIBUTE_SET.model_dump(
                 include={"dataset", "splits", "class_vectors", "attribute_power", "seed"}
             )
             | FOLDERS
-            | dict(cache=CACHE),
+            | dict(embeddings=EMBEDDINGS, cache=CACHE),
             watch=[*GIVEN.values(), *ATTRIBUTE_SET.class_vectors.values()],
         ),
     shell:
@@ -68,7 +68,7 @@ rule true_captions:
     """Say which attributes each image shows."""
     input:
         images=SPLIT_TABLES["images"],
-        attributes=rules.benchmark_dataset.output.attributes,
+        attributes=rules.attribute_dataset.output.attributes,
         _archives=downloaded("folder"),
     output:
         captions=f"{DATASET}/captions.npy",

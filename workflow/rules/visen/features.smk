@@ -1,4 +1,4 @@
-# In: a benchmark's images. Out: plain features, and for each split captioners with theirs.
+# In: an attribute set's images. Out: plain features, and for each split captioners with theirs.
 
 
 rule ready_features:
@@ -29,7 +29,7 @@ rule ready_features:
         STAGE
 
 
-rule benchmark_features:
+rule attribute_features:
     """Encode the images."""
     input:
         images=SPLIT_TABLES["images"],
@@ -38,9 +38,9 @@ rule benchmark_features:
         features=f"{DATASET}/encoded/{{encoder}}.npy",
         _rows=f"{DATASET}/encoded/{{encoder}}.parquet",
     log:
-        log_file("benchmark_features-{encoder}"),
+        log_file("attribute_features-{encoder}"),
     benchmark:
-        timing_file("benchmark_features-{encoder}")
+        timing_file("attribute_features-{encoder}")
     conda:
         ENVIRONMENT
     threads: 8
@@ -49,7 +49,7 @@ rule benchmark_features:
         runtime=480,
     params:
         **stage(
-            "visen.benchmark_features",
+            "visen.attribute_features",
             lambda w: dict(settings=CONFIG.encoders[w.encoder], cache=CACHE),
         ),
     shell:
@@ -91,7 +91,7 @@ rule visen_features:
         trunk=f"{OUT}/visen/{{split}}-{{part}}/trunk.npy",
         head=f"{OUT}/visen/{{split}}-{{part}}/head.npy",
         _rows=[f"{OUT}/visen/{{split}}-{{part}}/{name}.parquet" for name in ("trunk", "head")],
-        spoken=f"{OUT}/visen/{{split}}-{{part}}/captions.parquet",
+        generated=f"{OUT}/visen/{{split}}-{{part}}/captions.parquet",
     log:
         log_file("visen_features-{split}-{part}"),
     benchmark:

@@ -1,4 +1,4 @@
-# Where a benchmark's folders and features are.
+# Where an attribute set's folders and features are.
 
 from zice.config.visen import RES101
 
@@ -7,7 +7,10 @@ ATTRIBUTE_SET = CONFIG.benchmark
 ARCHIVES = {
     "folder": (getattr(ATTRIBUTE_SET.archives, ATTRIBUTE_SET.dataset), ""),
     "proposed": (ATTRIBUTE_SET.archives.proposed, f"xlsa17/data/{ATTRIBUTE_SET.dataset.upper()}/"),
-    "standard": (ATTRIBUTE_SET.archives.standard, f"standard_split/{ATTRIBUTE_SET.dataset.upper()}/"),
+    "standard": (
+        ATTRIBUTE_SET.archives.standard,
+        f"standard_split/{ATTRIBUTE_SET.dataset.upper()}/",
+    ),
 }
 NEEDED = {
     "folder": ATTRIBUTE_SET.encoded_features,
@@ -48,11 +51,16 @@ def features_files(part):
     return lambda w: [features_file(name, w.split, part) for name in w.features.split("+")]
 
 
+EMBEDDINGS = {name: f"{DATASET}/class_vectors/{name}.npy" for name in ATTRIBUTE_SET.sources}
 MAIN_SPLIT = ATTRIBUTE_SET.splits[0]
 PLAIN = [name for name in ATTRIBUTE_SET.features if name not in CAPTIONED and "+" not in name]
 # Figure 3 sets VisEn beside the plain features, and needs the images themselves.
-PICTURED = [*CAPTIONED[:1], *PLAIN[:1]] if ATTRIBUTE_SET.encoded_features else []
+PICTURED = {
+    name: features_file(name, MAIN_SPLIT, "final")
+    for name in [*CAPTIONED[:1], *PLAIN[:1]]
+    if ATTRIBUTE_SET.encoded_features
+}
 
 
 def attribute_set_targets():
-    return [rules.benchmark_report.output.page]
+    return [rules.attribute_report.output.page]

@@ -2,7 +2,7 @@
 
 
 rule lineage_captioner:
-    """Train the captioner to speak the lineages of the training plates."""
+    """Train the captioner to generate the lineages of the training plates."""
     input:
         illustrations=TABLES["illustrations"],
         images=rules.inspect_images.output.images.format(kind="illustrations"),

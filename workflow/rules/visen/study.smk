@@ -1,19 +1,19 @@
-# In: a benchmark's splits and features. Out: `metrics.parquet` and the report.
+# In: an attribute set's splits and features. Out: `metrics.parquet` and the report.
 
 
-rule benchmark_fit:
+rule attribute_fit:
     """Tune and test every method on one split and one kind of features."""
     input:
         **SPLIT_TABLES,
-        sources=rules.benchmark_dataset.output.sources,
+        _embeddings=list(EMBEDDINGS.values()),
         tuning_features=features_files("tuning"),
         final_features=features_files("final"),
     output:
         scores=f"{OUT}/fits/{{split}}/{{features}}.parquet",
     log:
-        log_file("benchmark_fit-{split}-{features}"),
+        log_file("attribute_fit-{split}-{features}"),
     benchmark:
-        timing_file("benchmark_fit-{split}-{features}")
+        timing_file("attribute_fit-{split}-{features}")
     conda:
         ENVIRONMENT
     threads: 1
@@ -22,10 +22,11 @@ rule benchmark_fit:
         runtime=240,
     params:
         **stage(
-            "visen.benchmark_fit",
+            "visen.attribute_fit",
             lambda w: dict(
                 split=w.split,
                 name=w.features,
+                embeddings=EMBEDDINGS,
                 methods=ATTRIBUTE_SET.methods,
                 cdl_iterations=ATTRIBUTE_SET.cdl_iterations,
                 seed=ATTRIBUTE_SET.seed,
@@ -36,18 +37,20 @@ rule benchmark_fit:
         STAGE
 
 
-rule benchmark_metrics:
+rule attribute_metrics:
     """Gather the scores, and choose `best`."""
     input:
         parts=expand(
-            rules.benchmark_fit.output.scores, split=ATTRIBUTE_SET.splits, features=ATTRIBUTE_SET.features
+            rules.attribute_fit.output.scores,
+            split=ATTRIBUTE_SET.splits,
+            features=ATTRIBUTE_SET.features,
         ),
     output:
         metrics=f"{OUT}/metrics.parquet",
     log:
-        log_file("benchmark_metrics"),
+        log_file("attribute_metrics"),
     benchmark:
-        timing_file("benchmark_metrics")
+        timing_file("attribute_metrics")
     localrule: True
     conda:
         ENVIRONMENT
@@ -56,29 +59,29 @@ rule benchmark_metrics:
         mem_mb=1000,
         runtime=10,
     params:
-        **stage("visen.benchmark_metrics", dict(main_split=MAIN_SPLIT, seed=ATTRIBUTE_SET.seed)),
+        **stage("visen.attribute_metrics", dict(main_split=MAIN_SPLIT, seed=ATTRIBUTE_SET.seed)),
     shell:
         STAGE
 
 
-rule benchmark_report:
+rule attribute_report:
     """Write the report, and its tables and figures as files."""
     input:
         **SPLIT_TABLES,
-        metrics=rules.benchmark_metrics.output.metrics,
-        spoken=expand(
-            rules.visen_features.output.spoken,
+        metrics=rules.attribute_metrics.output.metrics,
+        generated=expand(
+            rules.visen_features.output.generated,
             split=[MAIN_SPLIT] if CAPTIONED else [],
             part="final",
         ),
-        pictured=[features_file(name, MAIN_SPLIT, "final") for name in PICTURED],
+        _pictured=list(PICTURED.values()),
     output:
         page=f"{OUT}/report.html",
         folder=directory(f"{OUT}/report"),
     log:
-        log_file("benchmark_report"),
+        log_file("attribute_report"),
     benchmark:
-        timing_file("benchmark_report")
+        timing_file("attribute_report")
     conda:
         ENVIRONMENT
     threads: 1
@@ -87,13 +90,13 @@ rule benchmark_report:
         runtime=30,
     params:
         **stage(
-            "visen.benchmark_report",
+            "visen.attribute_report",
             dict(
                 settings=ATTRIBUTE_SET,
                 captioner=CONFIG.captioner,
                 encoders={name: CONFIG.encoders[name] for name in ATTRIBUTE_SET.encoded_features},
                 captioned=CAPTIONED,
-                pictured_names=PICTURED,
+                pictured=PICTURED,
             ),
         ),
     shell:

@@ -7,9 +7,10 @@ from torch import nn
 from torch.nn import functional
 
 from zice.arrays import Floats, Ints
+from zice.hardware import has_bfloat16
 
 # Mixed precision, where the CPU multiplies bfloat16 natively. Weights and sums stay in float32.
-FACTORS = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+FACTORS = torch.bfloat16 if has_bfloat16() else torch.float32
 
 
 def product(rows: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:

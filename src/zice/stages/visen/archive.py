@@ -1,4 +1,4 @@
-"""Download and unpack one of a benchmark's archives."""
+"""Download and unpack one of an attribute set's archives."""
 
 from pathlib import Path
 

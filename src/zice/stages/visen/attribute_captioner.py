@@ -4,19 +4,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from zice.config.encoders import Encoder
-from zice.config.visen import Captioner
-from zice.storage.artifacts import load_matrix
-from zice.visen.captioner.captioning import train_captioner
-from zice.visen.splits import LEARNS_FROM, Part
+from zice.storage.artifacts import load_rows
+from zice.visen.captioner.captioning import Training, train_captioner
+from zice.visen.splits import LEARNS_FROM, Part, load_split
 
 
 def run(
     split: str,
     part: Part,
-    settings: Captioner,
-    encoder: Encoder,
-    cache: Path,
+    training: Training,
     images: Path,
     roles: Path,
     captions: Path,
@@ -24,9 +20,7 @@ def run(
     pretrained: Path,
     captioner: Path,
 ) -> None:
-    table = pd.read_parquet(images).merge(pd.read_parquet(roles, filters=[("split", "=", split)]))
-    rows = table["role"].isin(LEARNS_FROM[part]).to_numpy()
-    wanted, names = load_matrix(captions)[0][rows], pd.read_parquet(words)["word"].tolist()
-    train_captioner(
-        table[rows], wanted, names, pretrained, settings, encoder, True, cache, captioner
-    )
+    table = load_split(images, roles, split)
+    table = table[table["role"].isin(LEARNS_FROM[part])]
+    truth, names = load_rows(captions, table["file"]), pd.read_parquet(words)["word"].tolist()
+    train_captioner(table, truth, names, pretrained, captioner, training, photographs=True)

@@ -4,19 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from zice.config.encoders import Encoder
-from zice.config.visen import Captioner
-from zice.visen.captioner.captioning import lineage_captions, train_captioner
+from zice.visen.captioner.captioning import Training, lineage_captions, train_captioner
 
 
 def run(
-    settings: Captioner,
-    encoder: Encoder,
-    cache: Path,
-    illustrations: Path,
-    images: Path,
-    pretrained: Path,
-    captioner: Path,
+    training: Training, illustrations: Path, images: Path, pretrained: Path, captioner: Path
 ) -> None:
     # Every split has the same training plates, while one's validation plates are another's test
     # plates. So one captioner serves them all, as long as it does not stop early on validation.
@@ -24,4 +16,4 @@ def run(
     paths = pd.read_parquet(images).drop_duplicates("digest").set_index("digest")["path"]
     plates["path"] = plates["digest"].map(paths)
     captions, words = lineage_captions(plates)
-    train_captioner(plates, captions, words, pretrained, settings, encoder, False, cache, captioner)
+    train_captioner(plates, captions, words, pretrained, captioner, training, photographs=False)

@@ -1,15 +1,13 @@
-"""Apply a trained captioner to a benchmark's images: both VisEn features, and the captions."""
+"""Apply a trained captioner to an attribute set's images: both VisEn features, and the captions."""
 
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
 from zice.config.encoders import Encoder
-from zice.storage.artifacts import load_matrix, save_matrix, save_table
-from zice.visen.captioner.model import apply_linear, load_decoder
+from zice.storage.artifacts import load_rows, save_matrix, save_table
+from zice.visen.captioner.captioning import score_captions
+from zice.visen.captioner.model import apply_linear
 from zice.visen.photo_features import photo_features
-from zice.visen.splits import LEARNS_FROM, Part
+from zice.visen.splits import LEARNS_FROM, Part, load_split
 
 
 def run(
@@ -23,22 +21,15 @@ def run(
     captioner: Path,
     trunk: Path,
     head: Path,
-    spoken: Path,
+    generated: Path,
 ) -> None:
-    table = pd.read_parquet(images).merge(pd.read_parquet(roles, filters=[("split", "=", split)]))
-    rows = (table["role"].isin(LEARNS_FROM["final"]) | (part == "final")).to_numpy()
-    table, truth = table[rows], load_matrix(captions)[0][rows]
+    table = load_split(images, roles, split)
+    if part == "tuning":
+        table = table[table["role"].isin(LEARNS_FROM["final"])]
     features = photo_features(table, captioner / "encoder", encoder, cache)
     encodings = apply_linear(captioner / "encoder", features)
     save_matrix(features, table[["file"]], trunk)
     save_matrix(encodings, table[["file"]], head)
-
-    said = load_decoder(captioner / "decoder.safetensors").speak(encodings)
-    words = pd.read_parquet(captioner / "words.parquet")["word"].to_numpy()
-    usual = truth[table["role"].isin(LEARNS_FROM[part])].mean(axis=0) > 0.5
-    accuracies = {
-        name: 100 * (truth == guess).mean(axis=1)
-        for name, guess in (("captioner", said), ("all_absent", np.False_), ("majority", usual))
-    }
-    texts = ["; ".join(words[row]) for row in said]
-    save_table(table[["file", "split", "role"]].assign(caption=texts, **accuracies), spoken)
+    truth, learnt = load_rows(captions, table["file"]), table["role"].isin(LEARNS_FROM[part])
+    scored = score_captions(captioner, encodings, truth, learnt.to_numpy())
+    save_table(table[["file", "split", "role"]].assign(**scored), generated)

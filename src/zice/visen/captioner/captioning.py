@@ -1,24 +1,29 @@
 """Train a captioner on some images, and the captions that a plate's lineage gives."""
 
-import hashlib
-import json
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from zice.arrays import Bools
+from zice.arrays import Bools, Floats
 from zice.config.encoders import Encoder
 from zice.config.visen import Captioner
 from zice.images.precision import choose_precision
+from zice.images.views import PREPROCESSING_VERSION
 from zice.storage.artifacts import save_table
-from zice.storage.cache import file_digests
-from zice.storage.code_digest import code_digest
+from zice.storage.cache import cache_key, folder_digests
 from zice.taxonomy.ranks import LEVELS
 from zice.taxonomy.tree import GAP, lineage_codes
-from zice.visen.captioner.model import Network
-from zice.visen.captioner.training import train
+from zice.visen.captioner.model import CaptionerModel, load_decoder
+from zice.visen.captioner.training import TRAINING_VERSION, train
 from zice.visen.captioner.views import TrainingViews
+
+
+class Training(NamedTuple):
+    settings: Captioner
+    encoder: Encoder  # how images are shown
+    cache: Path
 
 
 def train_captioner(
@@ -26,44 +31,34 @@ def train_captioner(
     captions: Bools,
     words: list[str],
     pretrained: Path,
-    settings: Captioner,
-    encoder: Encoder,
-    photographs: bool,
-    cache: Path,
     folder: Path,
+    training: Training,
+    photographs: bool,
 ) -> None:
     """Learn the `captions` (images, words) of `images` (`path, digest`), and fill `folder`.
 
     It gets `encoder/`, `decoder.safetensors`, and the tables `words`, `losses` and `images`.
     """
-    short = choose_precision(encoder) != "float32"
-    recipe = [
-        images["digest"].tolist(),
-        hashlib.sha256(np.packbits(captions).tobytes()).hexdigest(),
-        file_digests(sorted(pretrained.glob("[!.]*")), cache),
-        settings.model_dump(exclude={"model"}),
-        [encoder.view, encoder.whiten_paper, photographs, short],
-        code_digest(train.__module__, TrainingViews.__module__),
-    ]
+    settings, encoder, cache = training
+    bfloat16 = choose_precision(encoder) != "float32"
+    recipe = {
+        "versions": [PREPROCESSING_VERSION, TRAINING_VERSION],
+        "images": images["digest"].tolist(),
+        "captions": np.packbits(captions).tobytes().hex(),
+        "weights": folder_digests(pretrained, cache),
+        "settings": settings.model_dump(exclude={"model"}),
+        "view": [encoder.view, encoder.whiten_paper, photographs, bfloat16],
+    }
     # In the cache, because Snakemake deletes an interrupted job's outputs.
-    key = hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:16]
-    checkpoint = cache / "captioners" / f"{key}.safetensors"
+    checkpoint = cache / "captioners" / f"{cache_key(recipe)}.safetensors"
 
-    network, paths = Network(pretrained, len(words), settings), images["path"].tolist()
-    views = TrainingViews(network.cnn, encoder, photographs)
-    losses = train(
-        network,
-        lambda row, random: views(paths[row], random),
-        captions,
-        settings,
-        short,
-        checkpoint,
-    )
+    network, paths = CaptionerModel(pretrained, len(words), settings), images["path"].tolist()
+    view = TrainingViews(network.cnn, paths, encoder, photographs)
+    losses = train(network, view, captions, settings, bfloat16, checkpoint)
     network.save(folder / "encoder", folder / "decoder.safetensors")
     save_table(pd.DataFrame({"word": words}), folder / "words.parquet")
-    save_table(
-        pd.DataFrame(enumerate(losses, 1), columns=["epoch", "loss"]), folder / "losses.parquet"
-    )
+    history = pd.DataFrame(enumerate(losses, 1), columns=["epoch", "loss"])
+    save_table(history, folder / "losses.parquet")
     save_table(images[["digest"]], folder / "images.parquet")
 
 
@@ -75,3 +70,13 @@ def lineage_captions(plates: pd.DataFrame) -> tuple[Bools, list[str]]:
         blocks.append(codes[:, None] == taxa[taxa != GAP])
         words += [f"{rank}::{name}" for name in plates[rank].iloc[first[taxa != GAP]]]
     return np.hstack(blocks), words
+
+
+def score_captions(folder: Path, encodings: Floats, truth: Bools, learnt: Bools) -> dict[str, Any]:
+    """Columns: each image's `caption`, and the % of words that it and two baselines get right."""
+    generated = load_decoder(folder / "decoder.safetensors").generate(encodings)
+    words = pd.read_parquet(folder / "words.parquet")["word"].to_numpy()
+    usual = truth[learnt].mean(axis=0) > 0.5
+    guesses = {"captioner": generated, "all_absent": False, "majority": usual}
+    right = {name: 100 * (truth == guess).mean(axis=1) for name, guess in guesses.items()}
+    return {"caption": ["; ".join(words[row]) for row in generated], **right}

@@ -1,6 +1,6 @@
 """VisEn's captioner (Bustreo et al. 2019): a CNN, a linear layer, and an LSTM that starts from it.
 
-A caption is a set of words from a fixed list, spoken in the list's order. So a batch of captions
+A caption is a set of words from a fixed list, generated in the list's order. So a batch of captions
 is a Boolean array (images, words).
 """
 
@@ -40,25 +40,25 @@ class Decoder(nn.Module):
         return nn.functional.cross_entropy(self.output(states).flatten(0, 1), wanted.flatten())
 
     @torch.inference_mode()
-    def speak(self, encodings: Floats) -> Bools:
+    def generate(self, encodings: Floats) -> Bools:
         """Greedy captions, (images, words). Each word must come later in the list than the last."""
         start = torch.tensor(encodings, dtype=torch.float32)[None]
         state, tokens = (start, start), torch.arange(self.stop + 1)
-        said = torch.zeros(len(encodings), self.stop + 1, dtype=torch.bool)
-        speaking = torch.arange(len(encodings))
-        word, last = torch.full_like(speaking, self.stop), torch.full_like(speaking, -1)
-        while len(speaking):
+        generated = torch.zeros(len(encodings), self.stop + 1, dtype=torch.bool)
+        unfinished = torch.arange(len(encodings))
+        word, last = torch.full_like(unfinished, self.stop), torch.full_like(unfinished, -1)
+        while len(unfinished):
             states, (hidden, cell) = self.lstm(self.embedding(word)[:, None], state)
             word = self.output(states[:, 0]).masked_fill(tokens <= last[:, None], -np.inf).argmax(1)
-            said[speaking, word] = True
+            generated[unfinished, word] = True
             more = word != self.stop
-            speaking, state = speaking[more], (hidden[:, more], cell[:, more])
+            unfinished, state = unfinished[more], (hidden[:, more], cell[:, more])
             word = last = word[more]
-        return said[:, :-1].numpy()
+        return generated[:, :-1].numpy()
 
 
-class Network(nn.Module):
-    """`cnn` is a timm model whose classifier is the linear layer; `back(front(x))` computes it."""
+class CaptionerModel(nn.Module):
+    """A timm CNN, whose classifier is the linear layer, and the decoder."""
 
     def __init__(self, pretrained: Path, words: int, settings: Captioner) -> None:
         super().__init__()
@@ -67,22 +67,11 @@ class Network(nn.Module):
             torch.manual_seed(settings.seed)
             self.cnn = _load_cnn(pretrained, settings)
             self.decoder = Decoder(words, settings.dimensions)
-        # In a tuple, so that the weights are not registered twice.
+        # The frozen stages and the rest; in a tuple, so that no weight is registered twice.
         self.halves = _halves(self.cnn, settings)
         self.halves[0].requires_grad_(False)
         # Batches are small and the data are few, so batch norm keeps its pretrained statistics.
         self.cnn.eval()
-
-    @property
-    def linear(self) -> nn.Module:
-        return self.cnn.get_classifier()  # type: ignore[operator]
-
-    def front(self, pixels: torch.Tensor) -> torch.Tensor:
-        """The frozen stages."""
-        return self.halves[0](pixels)
-
-    def back(self, activations: torch.Tensor) -> torch.Tensor:
-        return self.halves[1](activations)
 
     def save(self, encoder: Path, decoder: Path) -> None:
         """The CNN as a timm folder, which makes it an encoder like any other; and the LSTM."""

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
+from torch.optim.lr_scheduler import LambdaLR
 
 from zice.arrays import Bools, Ints
 from zice.config.visen import Captioner
@@ -18,31 +19,30 @@ from zice.errors import ZiceError
 from zice.images.precision import choose_device
 from zice.parallel import cores, thread_map
 from zice.storage.atomic import atomic
-from zice.visen.captioner.model import Network, plain_tensors
+from zice.visen.captioner.model import CaptionerModel, plain_tensors
+from zice.visen.captioner.views import TrainingViews
 
 logger = logging.getLogger(__name__)
 
-View = Callable[[int, np.random.Generator | None], torch.Tensor]
-"""The pixels of the image with some number; a generator asks for a random view."""
-
+# Part of a checkpoint's key. Raise it when the same images and settings train another model.
+TRAINING_VERSION = 1
 WARM_UP = 0.1  # share of the steps; a random LSTM's first gradients would harm the CNN
 
 
 def train(
-    network: Network,
-    view: View,
+    network: CaptionerModel,
+    view: TrainingViews,
     captions: Bools,
     settings: Captioner,
-    short: bool,
+    bfloat16: bool,
     checkpoint: Path,
 ) -> list[float]:
-    """Each epoch's mean loss. With `short`, the CNN computes in bfloat16."""
+    """Each epoch's mean loss. With `bfloat16`, the CNN computes in bfloat16."""
     torch.set_num_threads(cores())
     torch.set_flush_denormal(True)
     device = choose_device()
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = _optimiser(network, settings)
-    rates = [group["lr"] for group in optimiser.param_groups]
     losses = _restore(checkpoint, network, optimiser) if checkpoint.exists() else []
     if losses:
         logger.info("Going on from epoch %d of %s.", len(losses), checkpoint)
@@ -50,7 +50,7 @@ def train(
         return losses
 
     def compute(half: Callable[[torch.Tensor], torch.Tensor], batch: torch.Tensor) -> torch.Tensor:
-        with torch.autocast(device.type, torch.bfloat16, enabled=short):
+        with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
             return half(batch.to(device, memory_format=torch.channels_last)).float()
 
     def front(rows: Ints, epoch: int) -> torch.Tensor:
@@ -58,21 +58,24 @@ def train(
             random = np.random.default_rng([settings.seed, epoch, row])
             return view(row, random if settings.augment else None)
 
-        return compute(network.front, torch.stack(list(thread_map(pixels, rows))))
+        return compute(network.halves[0], torch.stack(list(thread_map(pixels, rows))))
 
     count = math.ceil(len(captions) / settings.batch_size)
+    done, steps = len(losses) * count, settings.epochs * count
+    scheduler = LambdaLR(optimiser, lambda step: _schedule((done + step + 0.5) / steps))
     in_order = np.array_split(np.arange(len(captions)), count)
-    with _remembered(front, [] if settings.augment else in_order, checkpoint.parent) as activations:
+    with _precomputed(
+        front, [] if settings.augment else in_order, checkpoint.parent
+    ) as activations:
         for epoch in range(len(losses), settings.epochs):
             order = np.random.default_rng([settings.seed, epoch]).permutation(len(captions))
             total = 0.0
-            for step, rows in enumerate(np.array_split(order, count), epoch * count):
-                for group, rate in zip(optimiser.param_groups, rates, strict=True):
-                    group["lr"] = rate * _schedule((step + 0.5) / (settings.epochs * count))
-                encodings = compute(network.back, activations(rows, epoch))
+            for rows in np.array_split(order, count):
+                encodings = compute(network.halves[1], activations(rows, epoch))
                 loss = network.decoder(encodings, captions[rows])
                 loss.backward()
                 optimiser.step()
+                scheduler.step()
                 optimiser.zero_grad()
                 total += loss.item()
             if not math.isfinite(total):
@@ -87,8 +90,9 @@ def _schedule(progress: float) -> float:
     return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
 
 
-def _optimiser(network: Network, settings: Captioner) -> torch.optim.Adam:
-    fresh = dict.fromkeys([*network.linear.parameters(), *network.decoder.parameters()])
+def _optimiser(network: CaptionerModel, settings: Captioner) -> torch.optim.Adam:
+    linear = network.cnn.get_classifier()  # type: ignore[operator]
+    fresh = dict.fromkeys([*linear.parameters(), *network.decoder.parameters()])
     trunk = [part for part in network.parameters() if part.requires_grad and part not in fresh]
     groups: list[dict[str, Any]] = [
         {"params": list(fresh)},
@@ -98,7 +102,7 @@ def _optimiser(network: Network, settings: Captioner) -> torch.optim.Adam:
 
 
 @contextmanager
-def _remembered(
+def _precomputed(
     front: Callable[[Ints, int], torch.Tensor], batches: Sequence[Ints], folder: Path
 ) -> Iterator[Callable[[Ints, int], torch.Tensor]]:
     """`front`, computed once for all `batches`, if any, and kept on disk as it can be large."""
@@ -116,7 +120,7 @@ def _remembered(
 
 
 def _store(
-    path: Path, network: Network, optimiser: torch.optim.Adam | None, losses: list[float]
+    path: Path, network: CaptionerModel, optimiser: torch.optim.Adam | None, losses: list[float]
 ) -> None:
     tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
     for number, state in optimiser.state_dict()["state"].items() if optimiser else ():
@@ -126,7 +130,7 @@ def _store(
         save_file(plain_tensors(tensors), scratch)
 
 
-def _restore(path: Path, network: Network, optimiser: torch.optim.Adam) -> list[float]:
+def _restore(path: Path, network: CaptionerModel, optimiser: torch.optim.Adam) -> list[float]:
     parts: dict[str, dict[str, torch.Tensor]] = {}
     for key, tensor in load_file(path).items():
         owner, name = key.split("/")

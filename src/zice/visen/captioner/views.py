@@ -7,24 +7,22 @@ from timm.data import create_transform, resolve_model_data_config
 from torch import nn
 
 from zice.config.encoders import Encoder
-from zice.errors import ZiceError
 from zice.images import views
-from zice.images.reading import UnreadableImage, read_image
+from zice.images.reading import read_or_stop
 
-SMALLEST_SIDE = 0.7  # of a random part, as a share of the image's
+MIN_SIDE = 0.7  # of a random part, as a share of the image's
 
 
 class TrainingViews:
-    def __init__(self, cnn: nn.Module, settings: Encoder, photographs: bool) -> None:
+    def __init__(
+        self, cnn: nn.Module, paths: list[str], settings: Encoder, photographs: bool
+    ) -> None:
         self.transform = create_transform(**resolve_model_data_config(cnn))
-        self.settings, self.photographs = settings, photographs
+        self.paths, self.settings, self.photographs = paths, settings, photographs
 
-    def __call__(self, path: str, random: np.random.Generator | None = None) -> torch.Tensor:
+    def __call__(self, row: int, random: np.random.Generator | None = None) -> torch.Tensor:
         """(3, height, width). Without `random`, this is what `ImageEncoder` gives a CNN."""
-        try:
-            image = read_image(path)
-        except UnreadableImage as error:
-            raise ZiceError(f"{path}: {error}.") from error
+        image = read_or_stop(self.paths[row])
         is_whole = self.settings.view == "whole"
         if is_whole and not self.photographs:
             image = views.clean_plate(image, self.settings.whiten_paper)
@@ -33,7 +31,7 @@ class TrainingViews:
 
 
 def _random_part(image: Image.Image, random: np.random.Generator) -> Image.Image:
-    size = np.ceil(np.array(image.size) * random.uniform(SMALLEST_SIDE, 1, 2)).astype(int)
+    size = np.ceil(np.array(image.size) * random.uniform(MIN_SIDE, 1, 2)).astype(int)
     left, top = random.integers(np.array(image.size) - size + 1)
     part = image.crop((left, top, left + size[0], top + size[1]))
     return ImageOps.mirror(part) if random.random() < 0.5 else part

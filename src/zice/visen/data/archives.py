@@ -1,4 +1,4 @@
-"""Download a benchmark's archive, and unpack the part that is needed."""
+"""Download an attribute set's archive, and unpack the part that is needed."""
 
 import tarfile
 import zipfile

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from zice.arrays import Bools
-from zice.config.visen import DatasetName
+from zice.arrays import Bools, Floats
+from zice.config.visen import DatasetName, Supervision
 from zice.errors import ZiceError
 
 # The archive's top folder, and within it the images and the names of the attributes.
@@ -44,6 +44,19 @@ class AttributeSet:
 
     def attribute_names(self) -> list[str]:
         return _numbered(self.root / LAYOUTS[self.name][2]).tolist()
+
+    def present_attributes(self, images: pd.DataFrame, values: Floats, rule: Supervision) -> Bools:
+        """(images, attributes), for a table of `file, label` and the classes' attribute values."""
+        if (count := len(self.attribute_names())) != values.shape[1]:
+            raise ZiceError(f"{self.root} names {count} attributes, the split {values.shape[1]}.")
+        if rule.level == "image":
+            present = self.marked_attributes(images["file"])
+        else:
+            # AWA2's -1 is "not rated", which is no evidence of absence.
+            present = ((values > rule.threshold) | (values < 0))[images["label"]]
+        if not present.any():
+            raise ZiceError("No image has any attribute. Lower `benchmark.supervision.threshold`.")
+        return present
 
     def marked_attributes(self, files: pd.Series) -> Bools:
         """(files, attributes): whether any of CUB's annotators saw the attribute in the image."""

@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
@@ -33,12 +34,15 @@ class ProposedSplit:
         return sum(len(self.columns[part]) for part in PARTS)
 
 
-def read_features(path: Path) -> tuple[Floats, list[str]]:
-    """A file in the format of `res101.mat`: (images, d), and each image as `CLASS/NAME`."""
+def read_features(path: Path, wanted: pd.Series) -> Floats:
+    """The rows of the `wanted` images (`CLASS/NAME`) in a file in the format of `res101.mat`."""
     features, files = _load(path, "features")["features"].T, _image_files(path)
     if len(features) != len(files):
         raise ZiceError(f"{path}: `features` must have one column for each of `image_files`.")
-    return features.astype(np.float32), files
+    rows = pd.Index(files).get_indexer(wanted)
+    if (rows < 0).any():
+        raise ZiceError(f"{path} has no features for {wanted[rows < 0].iloc[0]}.")
+    return features[rows].astype(np.float32)
 
 
 def images_in_order(folder: Path) -> list[str] | None:

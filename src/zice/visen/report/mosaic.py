@@ -1,26 +1,40 @@
 """The VisEn paper's Figure 3: images laid out by the t-SNE of their features."""
 
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
 from PIL import Image, ImageOps
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
-from sklearn.manifold import TSNE
 
 from zice.arrays import Floats, Ints, unit_rows
 from zice.images.reading import read_image
 from zice.report.html.figure import Figure, new_plot
+from zice.report.html.page import Block
+from zice.storage.artifacts import load_rows
+from zice.study.maps import tsne
 
-MOST_TILES = 384
+MAX_TILES = 384
 TILE = 40
 ASPECT = 1.5
 
 
-def mosaic(name: str, caption: str, features: Floats, paths: list[str]) -> Figure:
+def mosaics(images: pd.DataFrame, features: dict[str, Path]) -> list[Block]:
+    """A figure for each kind of features, of the same images of unseen classes."""
+    unseen = images.query("role == 'test_unseen'")
+    shown = unseen.sample(min(len(unseen), MAX_TILES), random_state=0)
+    return [
+        _mosaic(name, load_rows(path, shown["file"]), shown["path"])
+        for name, path in features.items()
+    ]
+
+
+def _mosaic(name: str, features: Floats, paths: pd.Series) -> Figure:
     columns = int(np.ceil((len(paths) * ASPECT) ** 0.5))
     rows = -(-len(paths) // columns)
-    tsne = TSNE(perplexity=min(30, (len(paths) - 1) / 3), random_state=0)
-    points = tsne.fit_transform(unit_rows(features.astype(np.float32)))
+    points = tsne(unit_rows(features.astype(np.float32)), perplexity=30, iterations=1000)
     sheet = Image.new("RGB", (columns * TILE, rows * TILE), "white")
     for path, (column, row) in zip(paths, grid_places(points, columns, rows), strict=True):
         tile = ImageOps.fit(read_image(path, 3 * TILE), (TILE, TILE))
@@ -28,7 +42,11 @@ def mosaic(name: str, caption: str, features: Floats, paths: list[str]) -> Figur
     canvas, axes = new_plot(9.6, 9.6 * rows / columns)
     axes.imshow(sheet, interpolation="none")
     axes.set_axis_off()
-    return Figure(name, caption, canvas)
+    caption = (
+        f"Figure 3. {len(paths)} images of unseen classes, placed by the t-SNE of their {name} "
+        "features and moved to the nearest free cell."
+    )
+    return Figure(f"figure3_{name}", caption, canvas)
 
 
 def grid_places(points: Floats, columns: int, rows: int) -> Ints:

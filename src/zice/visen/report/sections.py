@@ -1,12 +1,15 @@
-"""What a benchmark's report says besides the paper's tables."""
+"""What an attribute set's report says besides the paper's tables."""
 
 import json
 
 import pandas as pd
 
-from zice.config.visen import AttributeStudy
-from zice.report.html.page import Block, Section
+from zice.config.encoders import Encoder
+from zice.config.visen import Captioner
+from zice.report.html.page import Block, Listing, Section
 from zice.report.html.table import Table
+from zice.report.sections.provenance import settings_text
+from zice.visen.report.tables import PaperTables
 
 ROLES = {
     "train": "Training",
@@ -16,6 +19,10 @@ ROLES = {
     "test_unseen": "Unseen, for the test",
 }
 EXAMPLES = 3
+QUOTED = (
+    "Rows marked (quoted) are from Bustreo, Cavazza and Murino (2019), on the whole data set; "
+    "their VisEn is a ResNet-152. All other rows were measured in this run."
+)
 
 
 def partial_notice(images: pd.DataFrame) -> str:
@@ -29,7 +36,7 @@ def partial_notice(images: pd.DataFrame) -> str:
     )
 
 
-def summary_section(metrics: pd.DataFrame, main_split: str, captioned: list[str]) -> Section:
+def summary(metrics: pd.DataFrame, main_split: str, captioned: list[str]) -> Section:
     best = metrics.query("model == 'best' and subset != 'all' and metric == 'top1'")
     points = []
     for (split, method, features), rows in best.groupby(["subset", "method", "features"]):
@@ -53,7 +60,7 @@ def summary_section(metrics: pd.DataFrame, main_split: str, captioned: list[str]
     return Section("Results", blocks)
 
 
-def data_section(images: pd.DataFrame, roles: pd.DataFrame) -> Section:
+def data(images: pd.DataFrame, roles: pd.DataFrame) -> Section:
     groups = roles.merge(images).groupby(["split", "role"], sort=False)["class"]
     counts = groups.size().map("{:,}".format) + " of " + groups.nunique().astype("str") + " classes"
     values = counts.unstack().reindex(columns=list(ROLES)).rename(columns=ROLES)
@@ -76,22 +83,26 @@ def generalised_blocks(metrics: pd.DataFrame) -> list[Block]:
     return [Table("generalised", caption, values)]
 
 
-def caption_blocks(spoken: pd.DataFrame, settings: AttributeStudy) -> list[Block]:
-    supervision = settings.supervision
+def methods(tables: PaperTables) -> Section:
+    compared = [tables.sync(), tables.sae(), tables.cdl(), tables.methods()]
+    return Section("Zero-shot methods", [QUOTED, *filter(None, compared)])
+
+
+def captions(generated: pd.DataFrame, tables: PaperTables) -> Section:
+    supervision = tables.settings.supervision
     truth = (
         "an annotator marked it in that image"
         if supervision.level == "image"
         else f"its class's value is not from 0 to {supervision.threshold:g}"
     )
-    unseen = spoken.query("role == 'test_unseen'")
+    unseen = generated.query("role == 'test_unseen'")
     shown = unseen.iloc[:: -(-len(unseen) // EXAMPLES)]
-    return [
-        f"An attribute counts as present in an image if {truth}. Captions of unseen classes:",
-        [
-            f"{row.file} ({row.captioner:.0f}% right): {readable(row.caption)}"
-            for row in shown.itertuples()
-        ],
+    rule = f"An attribute counts as present in an image if {truth}. Captions of unseen classes:"
+    examples = [
+        f"{row.file} ({row.captioner:.0f}% right): {readable(row.caption)}"
+        for row in shown.itertuples()
     ]
+    return Section("The captioner", [tables.attributes(generated), QUOTED, rule, examples])
 
 
 def readable(caption: str) -> str:
@@ -102,6 +113,23 @@ def readable(caption: str) -> str:
         parts.setdefault(part, []).append(value)
     phrases = (f"{part} {', '.join(values)}".strip() for part, values in parts.items())
     return "; ".join(phrases) or "nothing"
+
+
+def settings_used(
+    tables: PaperTables, encoders: dict[str, Encoder], captioner: Captioner, captioned: list[str]
+) -> Section:
+    folders = {"folder", "proposed", "standard"}
+    used = {
+        "benchmark": tables.settings.model_dump(mode="json", exclude=folders),
+        "encoders": {name: encoder.model_dump() for name, encoder in encoders.items()},
+    } | ({"captioner": captioner.model_dump()} if captioned else {})
+    trained = (
+        f"{captioner.model}, trained as a captioner for {captioner.epochs} epochs with "
+        f"{captioner.frozen_stages} stages frozen"
+    )
+    models = [f"{n}: {trained if n in captioned else one.model}" for n, one in encoders.items()]
+    listing = Listing("All settings", settings_text(used))
+    return Section("Settings", [models, choices_table(tables.metrics), listing])
 
 
 def choices_table(metrics: pd.DataFrame) -> Table:

@@ -38,11 +38,13 @@ class PaperTables:
         tables = yaml.safe_load(file.read_text(encoding="utf-8"))
         return {name: table[self.settings.dataset] for name, table in tables.items()}
 
-    def attributes(self, spoken: pd.DataFrame) -> Table:
-        """`spoken` is the main split's captions."""
+    def attributes(self, generated: pd.DataFrame) -> Table:
+        """`generated` is the main split's captions."""
         groups = {"test_unseen": "Unseen classes", "test_seen": "Seen classes, new images"}
         names = {"captioner": "Captioner", "all_absent": "All absent", "majority": "Majority"}
-        ours = spoken.groupby(spoken["role"].map(groups).fillna("Training images"))[list(names)]
+        ours = generated.groupby(generated["role"].map(groups).fillna("Training images"))[
+            list(names)
+        ]
         columns = ["Training images", groups["test_unseen"]]
         quoted = self._quoted("attributes", ["Prediction"], columns)
         values = pd.concat([quoted.iloc[:0], ours.mean().T.rename(names), quoted])

@@ -1,4 +1,4 @@
-"""Encode a benchmark's images."""
+"""Encode an attribute set's images."""
 
 from pathlib import Path
 

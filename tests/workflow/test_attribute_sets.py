@@ -1,10 +1,10 @@
-"""The benchmark workflow from end to end, on small files in the official formats."""
+"""The attribute sets' workflow from end to end, on small files in the official formats."""
 
 import io
 import shutil
 import tarfile
 
-import benchmark_files as files
+import attribute_set_files as files
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,7 +14,7 @@ from workflows import ROOT, planned_jobs, snakemake, write_config
 from zice.config.live import NetworkSettings
 from zice.config.loading import load_config, read_layer
 from zice.errors import ZiceError
-from zice.stages.visen import benchmark_metrics
+from zice.stages.visen import attribute_metrics
 from zice.visen.data.archives import unpack
 from zice.visen.report.mosaic import grid_places
 from zice.visen.report.sections import readable
@@ -120,7 +120,7 @@ def test_best_is_chosen_on_validation_not_on_test(tmp_path):
     rows = [("a", "validation", 60), ("a", "zsl", 10), ("b", "validation", 50), ("b", "zsl", 99)]
     scores = pd.DataFrame(rows, columns=["method", "setting", "value"])
     scores.assign(metric="top1", subset="proposed", features="f").to_parquet(tmp_path / "part")
-    benchmark_metrics.run([tmp_path / "part"], "proposed", 0, tmp_path / "metrics.parquet")
+    attribute_metrics.run([tmp_path / "part"], "proposed", 0, tmp_path / "metrics.parquet")
     best = pd.read_parquet(tmp_path / "metrics.parquet").query(
         "model == 'best' and setting == 'zsl'"
     )
