@@ -48,4 +48,4 @@ def test_every_statement_of_the_package_is_digested():
             if isinstance(node, ast.Constant) and isinstance(node.value, str)
         ]
         digested = code_digest._read(file).decode()
-        assert all(word in digested for word in names + [*filter(str.isidentifier, texts)]), file
+        assert all(word in digested for word in [*names, *filter(str.isidentifier, texts)]), file

@@ -106,13 +106,13 @@ def _meaning(page: TiffPage) -> Meaning:
     bits = {"f": 0, "i": page.bitspersample - 1}.get(page.dtype.kind, page.bitspersample)
     orientation = page.tags.valueof("Orientation", 1)
     return Meaning(
-        (page.imagewidth, page.imagelength),
-        SPACES[page.photometric],
-        8 if page.photometric == PHOTOMETRIC.PALETTE else bits,
-        int(np.max(page.tags.valueof("MaxSampleValue", 0))),
-        page.photometric == PHOTOMETRIC.MINISWHITE,
-        page.iccprofile,
-        int(orientation) if orientation in range(1, 9) else 1,
+        size=(page.imagewidth, page.imagelength),
+        space=SPACES[page.photometric],
+        bits=8 if page.photometric == PHOTOMETRIC.PALETTE else bits,
+        max_value=int(np.max(page.tags.valueof("MaxSampleValue", 0))),
+        inverted=page.photometric == PHOTOMETRIC.MINISWHITE,
+        profile=page.iccprofile,
+        orientation=int(orientation) if orientation in range(1, 9) else 1,
     )
 
 
@@ -123,8 +123,10 @@ def _bands(page: TiffPage) -> list[int]:
     if page.samplesperpixel < colours:
         raise unsupported(f"a TIFF with too few channels for {_name(page.photometric)}")
     # Some programs write alpha without declaring any extra channel.
-    extras = page.extrasamples or [EXTRASAMPLE.UNASSALPHA] * (page.samplesperpixel == colours + 1)
-    alphas = [n for n, kind in enumerate(extras, colours) if kind and n < page.samplesperpixel]
+    if not page.extrasamples and page.samplesperpixel == colours + 1:
+        return list(range(colours + 1))
+    extras = enumerate(page.extrasamples, colours)
+    alphas = [n for n, kind in extras if kind and n < page.samplesperpixel]
     return [*range(colours), *alphas[:1]]
 
 
