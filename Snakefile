@@ -16,7 +16,7 @@ include: "workflow/rules/visen/captioner.smk"
 
 if CONFIG.is_attribute_set:
 
-    # An attribute benchmark: CUB or AWA2.
+    # An attribute set: CUB or AWA2.
     include: "workflow/rules/visen/helpers.smk"
     include: "workflow/rules/visen/dataset.smk"
     include: "workflow/rules/visen/features.smk"

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic import validate_call
 
 from benchmarks.inputs import inherited, named, noisy, random_tree
 from benchmarks.measure import Bench, Row, compare, measure
@@ -32,7 +33,7 @@ def rows(bench: Bench) -> Iterator[Row]:
 
 def stage(name: str, arguments: dict[str, Any]) -> Callable[[], object]:
     run = importlib.import_module(f"zice.stages.{name}").run
-    return lambda: run(**arguments)
+    return lambda: validate_call(run)(**arguments)
 
 
 def final_model(files: dict[str, Any]) -> Callable[[], object]:
@@ -75,33 +76,37 @@ def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
     paper = models["paper"].model_copy(
         update={"training": models["paper"].training.model_copy(update={"seeds": 1})}
     )
-    of_paper = tables | {
+    dataset = {"dataset": tables}
+    of_paper = dataset | {
         "features": folder / "inception.npy",
-        "sources": [folder / "hierarchy.parquet", folder / "photographs-inception.npy"],
+        "embeddings": {
+            "hierarchy": folder / "hierarchy.parquet",
+            "photographs": folder / "photographs-inception.npy",
+        },
     }
-    of_best = tables | {
+    of_best = dataset | {
         "features": folder / "dinov2.npy",
-        "sources": [folder / "text.npy"],
+        "embeddings": {"text": folder / "text.npy"},
         "photographs": others["photographs"],
         "photograph_features": folder / "dinov2.npy",
     }
     for name, model, files in (("paper", paper, of_paper), ("best", models["best"], of_best)):
         runs = {"plan": plan, "runs": folder / name}
-        yield f"train-{name}", stage, "study.train", files | runs | {"settings": model}
+        yield f"train-{name}", stage, "study.train", runs | {"settings": model, "inputs": files}
         scoring = {
             "model": name,
             "reliability": 0.9,
             **parquet("verification", "predictions", "metrics"),
         }
-        yield f"evaluate-{name}", stage, "study.evaluate", tables | runs | scoring
+        yield f"evaluate-{name}", stage, "study.evaluate", dataset | runs | scoring
     yield "model", final_model, of_best
     yield (
         "mislabels",
         stage,
         "labelling.mislabels",
-        of_best | {"settings": models["best"], "mislabelled": folder / "m.csv"},
+        {"inputs": of_best, "settings": models["best"], "mislabelled": folder / "m.csv"},
     )
-    tsne = tables | {"perplexity": 30, "iterations": 1000}
+    tsne = dataset | {"perplexity": 30, "iterations": 1000}
     yield (
         "families",
         stage,
@@ -115,7 +120,7 @@ def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
         tsne
         | parquet("verification", "prototype_map", "shift")
         | {
-            "runs": [folder / "paper"],
+            "runs": {"paper": folder / "paper"},
             "source": None,
         },
     )
@@ -126,13 +131,15 @@ def _write_images(folder: Path, codes: np.ndarray, times: int) -> dict[str, Any]
     order = np.random.default_rng(0).permutation(len(codes))
     plates = np.concatenate([np.resize(order[: 2569 * times], 9098 * times), order[2569 * times :]])
     files: dict[str, Any] = {
-        "catalogues": [],
-        "images": [],
-        "matches": [],
+        "catalogues": {},
+        "images": {},
+        "matches": {},
         "engravings": folder / "engravings.parquet",
     }
     digests = []
-    for kind, labels in enumerate([plates, np.repeat(order[::14][: 547 * times], 3), plates[:0]]):
+    photographs = np.repeat(order[::14][: 547 * times], 3)
+    kinds = {"illustrations": plates, "photographs": photographs, "verification": plates[:0]}
+    for kind, labels in kinds.items():
         table = (
             named(codes)
             .iloc[labels]
@@ -148,8 +155,8 @@ def _write_images(folder: Path, codes: np.ndarray, times: int) -> dict[str, Any]
             ("images", images),
             ("matches", table),
         ):
-            files[name].append(folder / f"{name}{kind}.parquet")
-            save_table(part, files[name][-1])
+            files[name][kind] = folder / f"{name}-{kind}.parquet"
+            save_table(part, files[name][kind])
     save_table(
         pd.concat(digests).to_frame("digest").eval("engraving = digest"), files["engravings"]
     )

@@ -34,6 +34,7 @@ dependencies:
       - scipy==1.17.1
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.8.0
+      - tabulate==0.10.0
       - tenacity==9.2.1
       - tifffile==2026.3.3
       - timm==1.0.32

@@ -1,5 +1,6 @@
 """The verdicts on the paper's claims, on made-up hits with known answers."""
 
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -21,18 +22,24 @@ def hits(share, columns=HITS):
     return table
 
 
-def results(**models):
+@pytest.fixture
+def results(tmp_path):
+    return partial(saved_results, tmp_path)
+
+
+def saved_results(folder, **models):
     """Five identical seeds of each model, and a second split that must not count."""
-    tables, metrics = {}, []
+    predictions, metrics = {model: folder / model for model in models}, []
     for model, table in models.items():
         runs = [table.assign(split_seed=0, seed=seed) for seed in range(5)]
         runs.append((1 - table).assign(split_seed=1, seed=0))
         rows = pd.concat(runs).rename_axis("digest").reset_index().assign(setting="zsl")
-        tables[f"scores/{model}/predictions"] = rows.sample(frac=1, random_state=len(model))
+        rows.sample(frac=1, random_state=len(model)).to_parquet(predictions[model])
         metrics += [(model, 0, 0, "zsl", "all", *item) for item in summarise(table).items()]
     columns = ["model", "split_seed", "seed", "setting", "subset", "metric", "value"]
-    tables["metrics"] = pd.DataFrame(metrics, columns=columns)
-    return Results(None, SimpleNamespace(split=SimpleNamespace(seeds=[0, 1])), tables)
+    pd.DataFrame(metrics, columns=columns).to_parquet(folder / "metrics")
+    config = SimpleNamespace(split=SimpleNamespace(seeds=[0, 1]))
+    return Results(config, {"metrics": folder / "metrics"}, predictions)
 
 
 @pytest.mark.parametrize(
@@ -52,14 +59,14 @@ def results(**models):
         (0.31, "is not borne out", [True, True]),  # two plates, however many seeds repeat them
     ],
 )
-def test_verdicts_and_marks(words, winner, loser, metric, column, share, verdict, bold):
+def test_verdicts_and_marks(results, words, winner, loser, metric, column, share, verdict, bold):
     found = results(**{winner: hits(share, [column]), loser: hits(0.3, [column])})
     (sentence,) = verdicts(found)
     assert words in sentence and f"Here that {verdict}" in sentence
     assert marks(found, [winner, loser])[metric].tolist() == bold
 
 
-def test_the_test_is_of_the_printed_figure_where_ranks_have_gaps():
+def test_the_test_is_of_the_printed_figure_where_ranks_have_gaps(results):
     # Only 20 plates have an order, so its 20 hits outweigh 60 hits of the phylum.
     with_loss, without = hits(0.1, ["order"]), hits(0.3, ["phylum"])
     for table in (with_loss, without):
@@ -70,7 +77,7 @@ def test_the_test_is_of_the_printed_figure_where_ranks_have_gaps():
     assert marks(found, ["fused_hpl", "fused"])["hierarchical"].tolist() == [True, False]
 
 
-def test_the_pooled_mcnemar_stands_beside_the_paired_test():
+def test_the_pooled_mcnemar_stands_beside_the_paired_test(results):
     first, second = hits(0.31), hits(0.3)
     table = significance_table(results(fused=first, concatenated=second)).values
     top1, hierarchical = (table.loc["fused", "concatenated", m] for m in ("Top-1", "Hierarchical"))
@@ -81,7 +88,7 @@ def test_the_pooled_mcnemar_stands_beside_the_paired_test():
     assert hierarchical["Pooled McNemar, p"] == f"{binomtest(cases, cases).pvalue:.2g}"
 
 
-def test_no_verdict_without_both_models_or_the_rank():
+def test_no_verdict_without_both_models_or_the_rank(results):
     assert significance_table(results(fused=hits(0.3))) is None
     no_family = hits(0.3).assign(family=np.nan)
     assert not list(verdicts(results(hierarchy=no_family, hierarchy_photographs=no_family)))

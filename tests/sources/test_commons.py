@@ -57,15 +57,11 @@ def test_recorded_replies_are_read(shared_data):
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_derivatives_fold_into_their_original(order):
-    derivatives = [
-        PLATE.replace(".tif", ".jpg"),
-        PLATE.replace(".tif", " 2.jpg"),
-        f"{UNMARKED}.png",
-        f"{UNMARKED} -(white background).png",
-    ]
-    others = [PLATE.replace("0199", "0200"), "File:Pica pica 01.jpg", "File:Pica pica 02.jpg"]
-    titles = [PLATE, *derivatives, *others, "File:Pica pica 01 (cropped).jpg"]
+def test_only_files_with_one_shelf_mark_fold_into_their_original(order):
+    derivatives = [PLATE.replace(".tif", ".jpg"), PLATE.replace(".tif", " (cropped).jpg")]
+    others = [PLATE.replace("0199", "0200"), f"{UNMARKED}.png", f"{UNMARKED} - plate 2.png"]
+    others += [f"{UNMARKED} - OTM {n}.tif" for n in range(2)]
+    titles = [PLATE, *derivatives, *others]
     plates = fold_derivatives(map(parse_title, titles[::order]))
     assert set(plates) == set(map(parse_title, [PLATE, *others]))
     assert set(plates[parse_title(PLATE)]) == set(map(parse_title, derivatives))
@@ -73,13 +69,6 @@ def test_derivatives_fold_into_their_original(order):
 
 def test_a_shelf_mark_may_hold_letters():
     assert parse_title(f"{UNMARKED} - UBA01 IZAA100001.tif").shelf_mark == "IZAA100001"
-
-
-@pytest.mark.parametrize("marked", [[], [PLATE]])
-def test_tiffs_with_unknown_shelf_marks_stay_apart(marked):
-    scans = [*marked, *(f"{UNMARKED} - OTM {n}.tif" for n in range(3))]
-    plates = fold_derivatives(map(parse_title, [*scans, f"{UNMARKED}.png"]))
-    assert set(plates) == set(map(parse_title, scans))
 
 
 def test_a_tree_is_listed_through_loops_continuations_and_lag(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from loopback.services import gbif_match, gbif_usage
 
 from zice.config.data import Collection
 from zice.config.live import Gbif
+from zice.dataset.names_to_ask import OtherNames
 from zice.demo.collection import write_backbone as write_demo_backbone
 from zice.errors import ZiceError
 from zice.net.http import Client
@@ -137,9 +138,11 @@ def test_the_api_is_asked_once_about_each_name_of_every_input(tmp_path, monkeypa
                 Gbif(api=f"{server.url}/v2"),
                 quick_network(tmp_path),
                 tmp_path / "index.parquet",
-                photographs=Collection(path=tmp_path / "photographs.csv"),
-                corrections=tmp_path / "corrections.csv",
-                text_folder=tmp_path,
+                OtherNames(
+                    photographs=Collection(path=tmp_path / "photographs.csv"),
+                    corrections=tmp_path / "corrections.csv",
+                    text_folder=tmp_path,
+                ),
             )
     asked = [request for request in server.log if "scientificName" in request.target]
     assert len(asked) == 4 + 4

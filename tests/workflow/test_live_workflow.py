@@ -185,3 +185,18 @@ def test_plates_online_is_paced_and_waits_a_block_out(world, tmp_path, monkeypat
         download.run(catalogue, files, NetworkSettings(cache=tmp_path, http=http))
     assert pd.read_parquet(files)["path"].count() == 12
     assert clock.now >= 1800 and server.served_twice() == []
+
+
+def test_a_photograph_added_to_a_local_inaturalist_2018_folder_is_seen(finished, tmp_path):
+    run, local = shutil.copytree(finished[0], tmp_path / "run"), tmp_path / "2018"
+    (local / "train_val2018").mkdir(parents=True)
+    # With no categories, the stage lists nothing and asks no service.
+    (local / "categories.json").write_text("[]")
+    for name in ("train2018.json", "val2018.json"):
+        (local / name).write_text('{"licenses": [], "annotations": [], "images": []}')
+    setting = f"inaturalist2018={{use: true, path: '{local}'}}"
+    arguments = ["inaturalist2018", *finished[1], setting]
+    snakemake(run, *arguments)
+    assert planned_jobs(run, *arguments) == set()
+    (local / "train_val2018/new.jpg").write_bytes(b"a photograph")
+    assert planned_jobs(run, *arguments) == {"inaturalist2018"}

@@ -11,7 +11,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from workflows import HOSTILE, ROOT, change_config, snakemake, write_collection
 
-from zice.dataset.tables import Dataset, Run
+from zice.dataset.tables import DatasetFiles, Run
 from zice.evaluation.generalised import novelty
 from zice.report.html.table import Table
 from zice.study.inputs import ModelInputFiles
@@ -61,7 +61,7 @@ def test_metrics_have_the_documented_names_and_beat_the_majority_guess(results):
 
 
 def test_novelty_auroc_agrees_with_scikit_learn(results):
-    dataset = Dataset.load(*(results / f"dataset/{name}.parquet" for name in TABLES))
+    dataset = DatasetFiles(**{name: results / f"dataset/{name}.parquet" for name in TABLES}).load()
     fit = next(fit for fit in load_fits(results / "runs/best") if fit.run.hold_out)
     plates = dataset.plates_of(fit.run).query("held_out or split == 'test'")
     scores = novelty(
@@ -79,7 +79,9 @@ def test_novelty_auroc_agrees_with_scikit_learn(results):
 def test_no_scored_plate_reaches_a_task(results, run):
     files = {name: results / f"dataset/{name}.parquet" for name in TABLES}
     inputs = ModelInputFiles(
-        features=results / "dataset/features/inception/illustrations.npy", sources=[], **files
+        features=results / "dataset/features/inception/illustrations.npy",
+        embeddings={},
+        dataset=files,
     ).load()
     task, plates = inputs.task(run), inputs.dataset.plates_of(run)
     scored = plates[

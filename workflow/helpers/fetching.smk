@@ -7,14 +7,14 @@ from zice.net.failures import read_ledger
 RETRIES = {path.stem: read_ledger(path).retries for path in (OUT / "failures").glob("*.json")}
 
 
-def fetching(name, source, arguments=None, watch=None):
+def fetching(name, service, arguments=None, watch=None):
     """Like `stage`, for a stage that also takes `network`.
 
-    The rule reruns when `refresh.SOURCE` changes, or its last run left something to ask for again.
+    The rule reruns when `refresh.SERVICE` changes, or its last run left something to ask for again.
     Snakemake does not track `files`, so a new contact, timeout or limit recomputes nothing.
     """
     params = stage(name, arguments, watch=watch)
-    refresh = getattr(CONFIG.refresh, source)
+    refresh = getattr(CONFIG.refresh, service)
 
     def job(wildcards):
         return "-".join([name.rpartition(".")[2], *wildcards])

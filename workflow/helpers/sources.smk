@@ -1,8 +1,10 @@
 # Where each input comes from: the user, the demo or a live service.
 
 from functools import cache
+from hashlib import sha256
 
 from zice.config.data import Collection
+from zice.sources.scans import walk
 
 DEMO = OUT / "inputs"
 WANTED = {
@@ -22,20 +24,34 @@ def or_demo(path, name):
     return path or (DEMO / name if CONFIG.is_demo else None)
 
 
-def for_wanted(name):
+def for_wanted(name, watch=None):
     arguments = dict(
         settings=getattr(CONFIG, name), follow_synonyms=CONFIG.taxonomy.follow_synonyms
     )
-    return fetching(f"dataset.{name}", name, arguments)
+    return fetching(f"dataset.{name}", name, arguments, watch)
+
+
+def inaturalist2018_files(_):
+    """A digest of the names, sizes and dates in the user's folder, which is too large to read."""
+    folder = CONFIG.inaturalist2018.path
+    files = filter(Path.is_file, walk(folder)) if folder and folder.is_dir() else []
+    listing = [(str(file), (stat := file.stat()).st_size, stat.st_mtime_ns) for file in files]
+    return sha256(ascii(listing).encode()).hexdigest()[:16]
+
+
+def inaturalist2018_annotations(*names):
+    folder = CONFIG.inaturalist2018.path
+    in_use = CONFIG.inaturalist2018.use and folder and folder.is_dir()
+    return [folder / f"{name}.json" for name in names] if in_use else []
 
 
 def listings(wildcards):
-    sources = {
+    services = {
         "commons": wildcards.kind == "illustrations" and CONFIG.lists_illustrations,
         "inaturalist": wildcards.kind == "photographs" and CONFIG.inaturalist.use,
         "inaturalist2018": wildcards.kind == "photographs" and CONFIG.inaturalist2018.use,
     }
-    return [f"{OUT}/listings/{name}.parquet" for name, on in sources.items() if on]
+    return [f"{OUT}/listings/{name}.parquet" for name, on in services.items() if on]
 
 
 def collection(kind):
@@ -72,8 +88,9 @@ def backbone_params():
             text_exclude=CONFIG.text.exclude,
         )
         files = [CONFIG.photographs.path, CONFIG.taxonomy.corrections, CONFIG.text.folder]
+        files += inaturalist2018_annotations("categories")
         return fetching(
-            "dataset.gbif_api", "gbif", dict(settings=CONFIG.gbif, **names), watch=files
+            "dataset.gbif_api", "gbif", dict(settings=CONFIG.gbif, others=names), watch=files
         )
     dump = or_demo(CONFIG.taxonomy.backbone, "backbone.zip")
     return stage("dataset.backbone", dict(dump=dump, cache=CACHE), watch=[CONFIG.taxonomy.backbone])

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from pydantic_core import to_json
+from snakemake.io import flatten
 
 from zice.storage.code_digest import PACKAGE, code_digest
 from zice.config.loading import load_config, read_layers
@@ -69,7 +70,10 @@ def stage(name, arguments=None, code=None, watch=None):
     def files(wildcards, input, output):
         named = (*input.items(), *output.items())
         given = {key: paths for key, paths in named if not key.startswith("_")}
-        return json.dumps(given | {"_outputs": [key for key in output.keys() if key in given]})
+        made = {key: paths for key, paths in output.items() if key in given}
+        folders = [key for key, path in made.items() if is_folder(path)]
+        plain = flatten([paths for key, paths in made.items() if key not in folders])
+        return json.dumps(given | {"_folders": folders, "_files": list(plain)})
 
     def versions(wildcards):
         watched = [path for path in value(watch, wildcards) or [] if path]
@@ -77,6 +81,32 @@ def stage(name, arguments=None, code=None, watch=None):
         return [code_digest(f"zice.stages.{name}", *modules), contents_digest(watched, CACHE)]
 
     return {"call": call, "files": files, "versions": versions}
+
+
+def grouped(**groups):
+    """Inputs or outputs that the stage takes as one mapping, or one class of files, for each keyword.
+
+    Snakemake's names are flat, so `images={"photographs": FILE}` travels as `images.photographs`.
+    """
+    flat = {}
+    for name, group in groups.items():
+        if isinstance(group, dict):
+            flat |= grouped(**{f"{name}.{key}": inner for key, inner in group.items()})
+        else:
+            flat[name] = group
+    return flat
+
+
+def each(pattern, **wildcard):
+    """Like `expand` over one wildcard, but a mapping from each value to its file."""
+    ((name, values),) = wildcard.items()
+    return dict(zip(values, expand(pattern, **{name: values})))
+
+
+def is_folder(output):
+    """Whether its rule marks an output with `directory()`."""
+    marked = (file for rule in workflow.rules for file in rule.output if file.is_directory)
+    return isinstance(output, str) and any(file.match(output) for file in marked)
 
 
 def on_gpu(mem_mb, wanted=True):

@@ -10,17 +10,18 @@ def encoding(wildcards):
     return dict(kind=wildcards.kind, settings=CONFIG.encoders[wildcards.encoder], cache=CACHE)
 
 
-def embedding_file(source, encoder):
-    names = {"hierarchy": "hierarchy.parquet", "text": "text.npy"}
-    return str(DATASET / "embeddings" / names.get(source, f"{source}-{encoder}.npy"))
+def embedding_file(name, encoder):
+    files = {"hierarchy": "hierarchy.parquet", "text": "text.npy"}
+    return str(DATASET / "embeddings" / files.get(name, f"{name}-{encoder}.npy"))
 
 
 def model_inputs(model):
-    """The files that a model learns from."""
+    """The files that a model learns from, as `ModelInputFiles` names them."""
     settings = CONFIG.models[model]
-    files = TABLES | {
+    files = {
+        "dataset": TABLES,
         "features": FEATURES.format(encoder=settings.encoder, kind="illustrations"),
-        "sources": [embedding_file(source, settings.encoder) for source in settings.sources],
+        "embeddings": {name: embedding_file(name, settings.encoder) for name in settings.sources},
     }
     if settings.method == "tree" and "photographs" in settings.sources:
         files["photographs"] = f"{DATASET}/photographs.parquet"
@@ -29,7 +30,7 @@ def model_inputs(model):
 
 
 def training_inputs(wildcards):
-    settings, files = CONFIG.models[wildcards.model], model_inputs(wildcards.model)
+    settings, files = CONFIG.models[wildcards.model], grouped(inputs=model_inputs(wildcards.model))
     if CONFIG.plan(wildcards.model).in_depth and CONFIG.verification.path:
         files["verification_features"] = FEATURES.format(
             encoder=settings.encoder, kind="verification"
@@ -42,8 +43,8 @@ def training_inputs(wildcards):
 def dataset_files():
     """The tables, the text embedding, and all that the configured models learn from."""
     files = {*rules.split.output, rules.text.output.embedding}
-    for inputs in map(model_inputs, CONFIG.active_models):
-        files |= {*inputs.pop("sources"), *inputs.values()}
+    for model in CONFIG.active_models:
+        files.update(grouped(**model_inputs(model)).values())
     return sorted(map(str, files))
 
 

@@ -4,9 +4,9 @@
 rule reprints:
     """Find copies and reprints of one engraving."""
     input:
-        images=expand(rules.inspect_images.output.images, kind=KINDS),
-        sketches=expand(rules.inspect_images.output.sketches, kind=KINDS),
-        matches=expand(rules.match.output.matches, kind=KINDS),
+        **grouped(images=each(rules.inspect_images.output.images, kind=KINDS)),
+        **grouped(sketches=each(rules.inspect_images.output.sketches, kind=KINDS)),
+        **grouped(matches=each(rules.match.output.matches, kind=KINDS)),
     output:
         engravings=f"{OUT}/images/engravings.parquet",
     log:
@@ -28,9 +28,9 @@ rule reprints:
 rule split:
     """Split the species by their number of plates."""
     input:
-        catalogues=expand(rules.catalogue.output.catalogue, kind=KINDS),
-        images=expand(rules.inspect_images.output.images, kind=KINDS),
-        matches=expand(rules.match.output.matches, kind=KINDS),
+        **grouped(catalogues=each(rules.catalogue.output.catalogue, kind=KINDS)),
+        **grouped(images=each(rules.inspect_images.output.images, kind=KINDS)),
+        **grouped(matches=each(rules.match.output.matches, kind=KINDS)),
         engravings=rules.reprints.output.engravings,
     output:
         illustrations=f"{DATASET}/illustrations.parquet",

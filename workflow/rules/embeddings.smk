@@ -1,4 +1,4 @@
-# In: the classes, and text or photographs of them. Out: one embedding for each source.
+# In: the classes, and text or photographs of them. Out: the class embeddings.
 
 
 # The user's own vectors or text come before BHL's.

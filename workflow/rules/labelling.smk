@@ -12,10 +12,10 @@ LABELS, REVIEW = f"{OUT}/labels/labels.csv", f"{OUT}/labels/review"
 rule model:
     """Refit `best` on all labelled plates, and save it for labelling."""
     input:
-        **model_inputs("best"),
+        **grouped(inputs=model_inputs("best")),
         weights=f"{OUT}/encoders/{BEST.encoder}",
         backbone=rules.backbone.output.backbone,
-        images=expand(rules.inspect_images.output.images, kind=KINDS[:2]),
+        images=expand(rules.inspect_images.output.images, kind=["illustrations", "photographs"]),
     output:
         model=directory(f"{OUT}/model"),
     log:
@@ -46,7 +46,7 @@ rule model:
 rule mislabels:
     """List the plates whose caption is probably wrong."""
     input:
-        **model_inputs("best"),
+        **grouped(inputs=model_inputs("best")),
     output:
         mislabelled=f"{OUT}/mislabelled.csv",
     log:

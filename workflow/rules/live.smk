@@ -63,7 +63,11 @@ rule inaturalist2018:
         mem_mb=3000,
         runtime=1440,
     params:
-        **for_wanted("inaturalist2018"),
+        **for_wanted(
+            "inaturalist2018",
+            watch=inaturalist2018_annotations("categories", "train2018", "val2018"),
+        ),
+        folder=inaturalist2018_files,
     shell:
         STAGE
 

@@ -5,12 +5,19 @@ TSNE = dict(perplexity=CONFIG.study.tsne_perplexity, iterations=CONFIG.study.tsn
 
 
 PAPER_FEATURES = model_inputs("paper")["features"]
+RUNS = each(rules.train.output.runs, model=["paper", "best"])
+# What both the datasheet and the report read.
+DESCRIBED = TABLES | dict(
+    photographs=rules.split.output.photographs,
+    text=rules.text.output._rows,
+    backbone=rules.backbone.output.backbone,
+)
 
 
 rule families:
     """Classify and map the plates of the largest families."""
     input:
-        **TABLES,
+        **grouped(dataset=TABLES),
         features=PAPER_FEATURES,
     output:
         families=f"{OUT}/study/families.parquet",
@@ -33,8 +40,8 @@ rule families:
 rule shift:
     """Embed the verification set beside the prototypes."""
     input:
-        **TABLES,
-        runs=expand(rules.train.output.runs, model=["paper", "best"]),
+        **grouped(dataset=TABLES),
+        **grouped(runs=RUNS),
         verification=rules.split.output.verification,
     output:
         prototype_map=f"{OUT}/study/prototype_map.parquet",
@@ -58,8 +65,10 @@ rule shift:
 rule dataset:
     """Write the datasheet and the checksums."""
     input:
-        files=dataset_files(),
-        _backbone=rules.backbone.output.backbone,
+        **grouped(files=DESCRIBED),
+        contents=sorted(
+            {*dataset_files(), *(str(Path(f).with_suffix(".parquet")) for f in dataset_files())}
+        ),
     output:
         datasheet=f"{DATASET}/datasheet.md",
         manifest=f"{DATASET}/manifest.json",
@@ -82,13 +91,21 @@ rule dataset:
 rule report:
     """Write the report, and its tables and figures as files."""
     input:
-        _metrics=rules.metrics.output,
-        _predictions=expand(rules.evaluate.output.predictions, model=CONFIG.active_models),
-        _runs=rules.shift.input.runs,
-        _maps=[*rules.families.output, *rules.shift.output],
-        _mislabelled=rules.mislabels.output,
+        **grouped(
+            files=DESCRIBED
+            | dict(
+                images=rules.inspect_images.output.images.format(kind="illustrations"),
+                crops=rules.inspect_images.output.crops.format(kind="illustrations"),
+                metrics=rules.metrics.output.metrics,
+                families=rules.families.output.families,
+                prototype_map=rules.shift.output.prototype_map,
+                shift=rules.shift.output.shift,
+                mislabelled=rules.mislabels.output.mislabelled,
+            ),
+            predictions=each(rules.evaluate.output.predictions, model=CONFIG.active_models),
+            runs=RUNS,
+        ),
         _dataset=rules.dataset.output,
-        _images=expand(rules.inspect_images.output, kind="illustrations"),
     output:
         report=report(f"{OUT}/report.html", category="Report"),
         parts=report(
@@ -107,6 +124,6 @@ rule report:
         mem_mb=2000,
         runtime=10,
     params:
-        **stage("study.report", dict(config=CONFIG.shareable())),
+        **stage("study.report", dict(config=CONFIG.shareable(), timings=OUT / "timings")),
     shell:
         STAGE

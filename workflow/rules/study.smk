@@ -4,7 +4,7 @@
 rule tune:
     """Tune the learning rate and weight decay of `paper` on validation."""
     input:
-        **model_inputs("paper"),
+        **grouped(inputs=model_inputs("paper")),
     output:
         tuning=f"{OUT}/tuning.parquet",
     log:
@@ -61,7 +61,7 @@ rule train:
 rule evaluate:
     """Score one model's runs."""
     input:
-        **TABLES,
+        **grouped(dataset=TABLES),
         runs=rules.train.output.runs,
         verification=f"{DATASET}/verification.parquet",
     output:

@@ -7,7 +7,9 @@ import logging
 import sys
 import traceback
 from contextlib import ExitStack, suppress
+from functools import reduce
 from pathlib import Path
+from typing import Any
 
 from pydantic import validate_call
 
@@ -39,9 +41,11 @@ def main() -> int:
         run = importlib.import_module(f"zice.stages.{options.stage}").run
         keywords = {key: value for part in options.arguments for key, value in part.items()}
         with ExitStack() as outputs:
-            for key in keywords.pop("_outputs", []):
-                keywords[key] = _make(keywords[key], name, outputs)
-            validate_call(run)(**keywords)
+            for key in keywords.pop("_folders", []):
+                keywords[key] = outputs.enter_context(making_folder(Path(keywords[key]), name))
+            for file in keywords.pop("_files", []):
+                outputs.enter_context(making_file(Path(file), name))
+            validate_call(run)(**_nest(keywords))
     except Exception as error:
         expected = isinstance(error, ZiceError | OSError)
         message = f"Stage {name} stopped: {error if expected else repr(error)}"
@@ -54,14 +58,13 @@ def main() -> int:
     return 0
 
 
-def _make(output: str | list[str], stage: str, stack: ExitStack) -> object:
-    """Where the stage is to write an output. One without a suffix is a folder."""
-    if isinstance(output, list):
-        return [_make(each, stage, stack) for each in output]
-    if not Path(output).suffix:
-        return stack.enter_context(making_folder(Path(output), stage))
-    stack.enter_context(making_file(Path(output), stage))
-    return output
+def _nest(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Turn `{"images.photographs": path}` into `{"images": {"photographs": path}}`."""
+    nested: dict[str, Any] = {}
+    for key, value in keywords.items():
+        *groups, last = key.split(".")
+        reduce(lambda inner, group: inner.setdefault(group, {}), groups, nested)[last] = value
+    return nested
 
 
 if __name__ == "__main__":

@@ -133,11 +133,11 @@ class Config(Services, VisenSettings):
             "text": self.text.vectors or self.text.folder or self.supplies_text,
             "photographs": self.photographs.path or self.supplies_photographs,
         }
-        return [source for source, given in on.items() if not (given or self.is_demo)]
+        return [name for name, given in on.items() if not (given or self.is_demo)]
 
     @property
     def active_models(self) -> list[str]:
-        """Without one of its sources a model of the grid would only repeat another, so it goes."""
+        """The models to fit. One whose embedding is switched off would only repeat another."""
         kept = {*REQUIRED_MODELS, *self.study.in_depth, *self.study.each_source}
         off = set(self.embeddings_off)
         return [name for name, m in self.models.items() if name in kept or not off & set(m.sources)]

@@ -138,7 +138,7 @@ class Bhl(Settings):
 
 
 class NetworkSettings(Settings):
-    """All that one job needs to reach the outside."""
+    """The settings that one job needs to download."""
 
     cache: Path
     contact: str | None = None

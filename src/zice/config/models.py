@@ -1,6 +1,6 @@
 """Settings for the models of a study."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
@@ -68,6 +68,9 @@ class Prototypical(Method):
     @property
     def seeds(self) -> int:
         return self.training.seeds
+
+    def with_training(self, **changes: Any) -> Self:
+        return self.model_copy(update={"training": self.training.model_copy(update=changes)})
 
 
 class Tree(Method):

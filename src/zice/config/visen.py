@@ -1,4 +1,4 @@
-"""Settings for the attribute benchmarks and the captioner."""
+"""Settings for the attribute sets, CUB and AWA2, and for the captioner."""
 
 from typing import Annotated, Literal, Self
 

@@ -5,6 +5,8 @@ import pandas as pd
 from zice.taxonomy.ranks import LEVELS
 from zice.taxonomy.tree import finest_taxon
 
+COPY_OF = "a copy of "
+
 
 def name_problems(images: pd.DataFrame, follow_synonyms: bool) -> pd.Series:
     """`problem`, filled also where the name cannot be used."""
@@ -38,8 +40,14 @@ def fold_engravings(plates: pd.DataFrame) -> pd.DataFrame:
         if deciding["species"].nunique() > 1:
             plates.loc[usable.index, "problem"] = "the same image has two names"
         elif len(ranked) > 1:
-            plates.loc[ranked.index[1:], "problem"] = f"a copy of {ranked['file'].iloc[0]}"
+            plates.loc[ranked.index[1:], "problem"] = COPY_OF + ranked["file"].iloc[0]
     return plates
+
+
+def problem_counts(plates: pd.DataFrame) -> pd.Series:
+    """How many plates have each problem, with all copies counted together."""
+    copies = plates["problem"].str.startswith(COPY_OF)
+    return plates["problem"].mask(copies, "a copy or reprint of another").value_counts()
 
 
 def _only_coarser(plates: pd.DataFrame) -> pd.Series:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Self
 
 import pandas as pd
+from pydantic import BaseModel
 
 from zice.arrays import Ints
 from zice.taxonomy.ranks import LEVELS
@@ -27,13 +27,6 @@ class Dataset:
     plates: pd.DataFrame  # the illustrations in use; `label` is a row of `classes`, or -1
     splits: pd.DataFrame
 
-    @classmethod
-    def load(cls, illustrations: Path, classes: Path, splits: Path) -> Self:
-        species = pd.read_parquet(classes)
-        plates = pd.read_parquet(illustrations).dropna(subset="split").reset_index(drop=True)
-        plates["label"] = pd.Index(species["species"]).get_indexer(plates["species"])
-        return cls(species, plates, pd.read_parquet(splits))
-
     @cached_property
     def lineages(self) -> Ints:
         return lineage_codes(self.classes)
@@ -51,3 +44,15 @@ class Dataset:
         plates["held_out"] &= run.hold_out
         excluded = plates["held_out"] | (plates["source"] == run.without_source)
         return plates.assign(usable=~excluded & (plates["split"] != "test"))
+
+
+class DatasetFiles(BaseModel):
+    illustrations: Path
+    classes: Path
+    splits: Path
+
+    def load(self) -> Dataset:
+        classes = pd.read_parquet(self.classes)
+        plates = pd.read_parquet(self.illustrations).dropna(subset="split").reset_index(drop=True)
+        plates["label"] = pd.Index(classes["species"]).get_indexer(plates["species"])
+        return Dataset(classes, plates, pd.read_parquet(self.splits))

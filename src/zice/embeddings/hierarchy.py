@@ -5,10 +5,12 @@ its n x n Cholesky factor. One column for each taxon gives the same similarities
 """
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from zice.arrays import Ints
-from zice.taxonomy.tree import GAP
+from zice.taxonomy.ranks import LEVELS
+from zice.taxonomy.tree import GAP, lineage_codes
 
 
 def hierarchy_embedding(lineages: Ints) -> sparse.csr_array:
@@ -25,3 +27,18 @@ def hierarchy_embedding(lineages: Ints) -> sparse.csr_array:
     columns = (lineages + starts[:-1])[named]
     row_starts = np.concatenate([[0], np.cumsum(named.sum(axis=1))])
     return sparse.csr_array((np.sqrt(squared[named]), columns, row_starts), (count, starts[-1]))
+
+
+def hierarchy_entries(classes: pd.DataFrame) -> pd.DataFrame:
+    """The embedding as a table, with the taxon that each entry stands for."""
+    codes = lineage_codes(classes)
+    matrix = hierarchy_embedding(codes)
+    rows, levels = (codes != GAP).nonzero()
+    entries = {
+        "row": rows,
+        "column": matrix.indices,
+        "weight": matrix.data,
+        "rank": pd.Categorical.from_codes(levels, LEVELS),
+        "taxon": classes[list(LEVELS)].to_numpy()[rows, levels],
+    }
+    return pd.DataFrame(entries)

@@ -74,8 +74,8 @@ def _task_over(taxa: pd.DataFrame, inputs: ModelInputs) -> Task:
     def padded(vectors: Floats) -> Floats:
         return np.pad(vectors, [(0, len(taxa) - len(vectors)), (0, 0)])
 
-    dense = {name: padded(v) for name, v in inputs.sources.items() if isinstance(v, np.ndarray)}
-    wider = replace(inputs, dataset=replace(inputs.dataset, classes=taxa), sources=dict(dense))
+    dense = {name: padded(v) for name, v in inputs.embeddings.items() if isinstance(v, np.ndarray)}
+    wider = replace(inputs, dataset=replace(inputs.dataset, classes=taxa), embeddings=dict(dense))
     return wider.task_of(inputs.dataset.plates, inputs.dataset.plates[:0], seed=0)
 
 

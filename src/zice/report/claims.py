@@ -88,7 +88,7 @@ def _tested_claims(results: Results) -> list[Claim]:
 
 def _hits(results: Results, model: str) -> pd.DataFrame:
     """The hits behind Table 4, by seed and plate."""
-    hits = results.table(f"scores/{model}/predictions")
+    hits = pd.read_parquet(results.predictions[model])
     hits = hits[(hits["setting"] == "zsl") & (hits["split_seed"] == results.config.split.seeds[0])]
     return hits.set_index(["seed", "digest"]).drop(columns="setting")
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from zice.report.results import Results
-from zice.report.summary import sources, statistics, versions
+from zice.report.summary import inputs_table, statistics, versions
 
 FILES = """\
 - `illustrations.parquet`: every catalogued image, with its match, lineage, credit and licence.
@@ -18,27 +18,23 @@ FILES = """\
 
 
 def datasheet(results: Results, checksums: dict[str, str | None]) -> str:
-    used = pd.concat(
-        {
-            "illustrations": results.dataset.plates,
-            "photographs": results.table("dataset/photographs"),
-        },
-        names=["Kind", "row"],
-    )
+    kinds = {"illustrations": results.dataset.plates, "photographs": results.table("photographs")}
+    used = pd.concat(kinds, names=["Kind", "row"])
     licences = used.fillna({"licence": "not recorded"}).groupby(["Kind", "licence"]).size()
     about = "Synthetic: drawn by the ZICE demo. " if results.config.is_demo else ""
     about += f"{results.config.note} ".lstrip()
+    name = results.config.results.name
     parts = {
-        f"# Dataset `{results.folder.name}`": f"{about}Features and class embeddings of zoological "
+        f"# Dataset `{name}`": f"{about}Features and class embeddings of zoological "
         "illustrations, for zero-shot learning. Species with two plates or more train; the others "
         "are halved into validation and test. Names were matched by a program, and not checked.",
-        "## Sources": _markdown(sources(results)),
+        "## Sources": _markdown(inputs_table(results)),
         "## Counts": _markdown(statistics(results)),
         "## Licences": "The images are not included. Each row names its image's credit and "
         "licence, and the taxonomy's own terms apply to the lineages (GBIF: CC BY 4.0).\n\n"
         + _markdown(licences.to_frame("Images")),
         "## Files": FILES,
-        "## Versions": ", ".join(f"{name} {number}" for name, number in versions().items()),
+        "## Versions": versions(),
         "## Checksums": _markdown(pd.Series(checksums).rename_axis("File").to_frame("SHA-256")),
     }
     return "".join(f"{title}\n\n{text}\n\n" for title, text in parts.items()).rstrip() + "\n"
@@ -47,5 +43,4 @@ def datasheet(results: Results, checksums: dict[str, str | None]) -> str:
 def _markdown(table: pd.DataFrame) -> str:
     cells = table.reset_index().astype("str").fillna("-").replace(r"\s+", " ", regex=True)
     cells = cells.replace(r"([|<>\[\]\\])", r"\\\1", regex=True)
-    rows = [list(cells.columns), ["---"] * cells.shape[1], *cells.to_numpy().tolist()]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return cells.to_markdown(index=False, disable_numparse=True)

@@ -21,15 +21,9 @@ RIGHT, WRONG = COLOURS[0], "#555555"
 
 def example_crops(results: Results) -> Figure:
     train = results.dataset.plates.query("split == 'train' and label >= 0").sort_values("digest")
-    plates = (
-        train.drop_duplicates(["phylum", "class", "order"])
-        .groupby("class", dropna=False)
-        .head(2)
-        .head(12)
-    )
-    crops = (
-        results.table("images/illustrations/crops").drop_duplicates("digest").set_index("digest")
-    )
+    orders = train.drop_duplicates(["phylum", "class", "order"])
+    plates = orders.groupby("class", dropna=False).head(2).head(12)
+    crops = results.table("crops").drop_duplicates("digest").set_index("digest")
     canvas = Canvas((8.4, 1.65 * -(-len(plates) // 6)), layout="constrained")
     for number, plate in enumerate(plates.itertuples(), 1):
         axes = canvas.add_subplot(-(-len(plates) // 6), 6, number)
@@ -58,12 +52,8 @@ def hierarchy_piece(results: Results) -> Figure:
     for level, rank in enumerate(LEVELS):
         heights = piece.groupby(list(LEVELS[: level + 1]))["y"].transform("mean")
         for row, taxon in piece.drop_duplicates(list(LEVELS[: level + 1])).iterrows():
-            axes.plot(
-                [level, level, level + 1],
-                [parents[row], heights[row], heights[row]],
-                "#999999",
-                lw=0.7,
-            )
+            y = [parents[row], heights[row], heights[row]]
+            axes.plot([level, level, level + 1], y, color="#999999", lw=0.7)
             label = f"{taxon[rank]} ({taxon['plates']})" if rank == "species" else taxon[rank]
             weight = "bold" if rank == "species" and taxon["split"] == "train" else "normal"
             style = "italic" if rank in {"genus", "species"} else "normal"
@@ -80,21 +70,14 @@ def hierarchy_piece(results: Results) -> Figure:
 
 def shortlists(results: Results, model: str, name: str, title: str) -> Figure:
     """The first test plate, in an arbitrary order, at each of four depths of error."""
-    dataset, fit = results.dataset, next(load_fits(results.folder / "runs" / model))
+    dataset, fit = results.dataset, next(load_fits(results.fits[model]))
     test = dataset.plates.query("split == 'test'")
-    hits = (
-        results.table(f"scores/{model}/predictions")
-        .query("setting == 'zsl'")
-        .drop_duplicates("digest")
-    )
+    hits = pd.read_parquet(results.predictions[model])
+    hits = hits.query("setting == 'zsl'").drop_duplicates("digest")
     hits = hits[hits["digest"].isin(test["digest"])]
     cases = ("top1 == 1", "top1 == 0 and top5 == 1", "top5 == 0 and order == 1", "order == 0")
     chosen = pd.concat(hits.query(case).sort_values("digest").head(1) for case in cases)
-    plates = (
-        test[test["digest"].isin(chosen["digest"])]
-        .set_index("digest", drop=False)
-        .loc[chosen["digest"].unique()]
-    )
+    plates = test.set_index("digest", drop=False).loc[chosen["digest"].unique()]
     plates = plates if len(plates) else test.head(1)
     candidates = dataset.classes.iloc[test["label"]]
     shares = softmax(dot_scores(fit.prototypes[test["label"]])(fit.of(plates)), axis=1)
@@ -127,14 +110,8 @@ def _lineage_rows(axes: Axes, truth: pd.Series, guesses: pd.DataFrame, shares: n
             right = lineage[rank] == truth[rank]
             taxon = "-" if pd.isna(lineage[rank]) else lineage[rank]
             colour = "black" if line == 0 else RIGHT if right else WRONG
-            axes.text(
-                place,
-                -line,
-                taxon,
-                size=7,
-                color=colour,
-                weight="bold" if right and line else "normal",
-            )
+            weight = "bold" if right and line else "normal"
+            axes.text(place, -line, taxon, size=7, color=colour, weight=weight)
     axes.axhline(-0.3, color="#999999", lw=0.6)
     axes.set(xlim=(0, 1), ylim=(-5.5, 0.9))
     axes.set_axis_off()

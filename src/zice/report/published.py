@@ -7,8 +7,7 @@ import yaml
 
 
 def published(table: str) -> pd.DataFrame:
-    rows = yaml.safe_load((Path(__file__).parent / "assets/published/stork.yaml").read_bytes())[
-        table
-    ]
+    file = Path(__file__).parent / "assets/published/stork.yaml"
+    rows = yaml.safe_load(file.read_bytes())[table]
     columns = rows.pop("columns")
     return pd.DataFrame.from_dict(rows, "index", float, columns)

@@ -1,4 +1,4 @@
-"""A collection's results folder, read as the report needs it."""
+"""The results of a collection's study, read as the report needs them."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from zice.config.config import Config
-from zice.dataset.tables import Dataset
+from zice.dataset.tables import Dataset, DatasetFiles
 
 HEADINGS = {
     "top1": "Top-1",
@@ -23,24 +23,22 @@ HEADINGS = {
 
 @dataclass(frozen=True)
 class Results:
-    folder: Path
     config: Config
-    _tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    files: dict[str, Path]  # by the names that the rule gives them
+    predictions: dict[str, Path] = field(default_factory=dict)  # by model
+    fits: dict[str, Path] = field(default_factory=dict)  # by model
 
     def table(self, name: str) -> pd.DataFrame:
-        if name not in self._tables:
-            self._tables[name] = pd.read_parquet(self.folder / f"{name}.parquet")
-        return self._tables[name].copy()
+        return pd.read_parquet(self.files[name])
 
     @cached_property
     def dataset(self) -> Dataset:
-        names = ("illustrations", "classes", "splits")
-        return Dataset.load(*(self.folder / f"dataset/{name}.parquet" for name in names))
+        return DatasetFiles.model_validate(self.files).load()
 
     @cached_property
     def paths(self) -> pd.Series:
         """Each illustration's location, by digest."""
-        images = self.table("images/illustrations/images").drop_duplicates("digest")
+        images = self.table("images").drop_duplicates("digest")
         return images.set_index("digest")["path"]
 
     def runs(
@@ -60,10 +58,9 @@ class Results:
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The mean and the spread: over the seeds of the first split, or else over the splits."""
         runs = self.runs(setting, subset, first_split)
-        groups = (runs if first_split else runs.groupby(["model", "split_seed"]).mean()).groupby(
-            "model"
-        )
-        return groups.mean(), groups.std()
+        if not first_split:
+            runs = runs.groupby(["model", "split_seed"]).mean()
+        return runs.groupby("model").mean(), runs.groupby("model").std()
 
     def by_subset(
         self, model: str, setting: str, prefix: str = "", first_split: bool = False
@@ -71,9 +68,8 @@ class Results:
         """One model's means, for the subsets that start with `prefix`."""
         runs = self.runs(setting, None, first_split).query("model == @model")
         means = runs.groupby(["subset", "split_seed"]).mean().groupby("subset").mean()
-        return means[means.index.str.startswith(prefix)].rename(
-            lambda name: name.removeprefix(prefix)
-        )
+        chosen = means[means.index.str.startswith(prefix)]
+        return chosen.rename(lambda name: name.removeprefix(prefix))
 
 
 def headed(

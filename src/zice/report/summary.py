@@ -11,35 +11,25 @@ from zice.taxonomy.backbone import Backbone
 from zice.version import __version__
 
 LIBRARIES = (
-    "snakemake",
-    "torch",
-    "timm",
-    "numpy",
-    "scipy",
-    "pandas",
-    "scikit-learn",
-    "gensim",
-    "pyvips",
+    *("snakemake", "torch", "timm", "numpy", "scipy", "pandas", "scikit-learn", "gensim"),
+    *("pyvips", "tifffile", "imagecodecs"),
 )
 
 
-def versions() -> dict[str, str]:
-    return {"zice": __version__, "python": platform.python_version()} | {
-        name: version(name) for name in LIBRARIES
-    }
+def versions() -> str:
+    libraries = (f"{name} {version(name)}" for name in LIBRARIES)
+    return ", ".join([f"zice {__version__}", f"python {platform.python_version()}", *libraries])
 
 
-def sources(results: Results) -> pd.DataFrame:
+def inputs_table(results: Results) -> pd.DataFrame:
     config, total = results.config, statistics(results).loc["Total"]
+    photographs = len(results.table("photographs"))
     states = {
         "Illustrations": f"{total['Plates']:,} of {total['Species']:,} species",
-        "Taxonomy": Backbone(results.folder / "taxonomy/backbone.parquet").version,
+        "Taxonomy": Backbone(results.files["backbone"]).version,
         "Text": f"covers {total['Text']:,} species",
-        "Photographs": (
-            f"{len(results.table('dataset/photographs')):,}, which cover {total['Photographs']:,}"
-            " species"
-        ),
-    } | {source.capitalize(): "switched off" for source in config.embeddings_off}
+        "Photographs": f"{photographs:,}, which cover {total['Photographs']:,} species",
+    } | {name.capitalize(): "switched off" for name in config.embeddings_off}
     papers = {
         "Illustrations": "14,502 of 7,973 species",
         "Taxonomy": "GBIF backbone of June 2018",
@@ -48,14 +38,9 @@ def sources(results: Results) -> pd.DataFrame:
         "Encoder of `paper`": "Inception V3, trained on iNaturalist 2018",
     }
     for model in ("paper", "best"):
-        states[f"Encoder of `{model}`"] = _model_name(
-            config.encoders[config.models[model].encoder].model
-        )
+        name = config.encoders[config.models[model].encoder].model
+        states[f"Encoder of `{model}`"] = Path(name).name if Path(name).is_absolute() else name
     return pd.DataFrame({"This run": states, "The paper": papers}).fillna("").rename_axis("Source")
-
-
-def _model_name(model: str) -> str:
-    return Path(model).name if Path(model).is_absolute() else model
 
 
 def statistics(results: Results) -> pd.DataFrame:
@@ -69,7 +54,7 @@ def statistics(results: Results) -> pd.DataFrame:
         "Validation": classes["split"] == "validation",
         "Test": classes["split"] == "test",
         "Hierarchy": classes["phylum"].notna(),
-        "Text": results.table("dataset/embeddings/text")["covered"],
+        "Text": results.table("text")["covered"],
         "Photographs": classes["photographs"] > 0,
     }
     table = pd.DataFrame(columns).groupby(classes["phylum"].fillna("Animalia")).sum()

@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 import unicodedata
+from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
@@ -50,6 +51,13 @@ def read_decisions(path: Path) -> pd.DataFrame:
     """The named rows of a table that the review page exported."""
     table = read_decided(path, "file")
     return as_catalogue(_locate(table, path, path.parent), reviewed=True)
+
+
+def latest_decisions(paths: Iterable[Path]) -> pd.DataFrame:
+    """One row an image. A later table may correct an earlier one, and may lie in another folder."""
+    decided = pd.concat(map(read_decisions, paths), ignore_index=True)
+    places = decided["path"].map(os.path.realpath, na_action="ignore").astype("str")
+    return decided[~places.fillna(decided["url"]).duplicated(keep="last")]
 
 
 def read_decided(path: Path, key: str) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Load a dataset's files for a model."""
+"""The files that a model learns from."""
 
 from pathlib import Path
 
@@ -8,32 +8,30 @@ from pydantic import BaseModel
 from scipy import sparse
 
 from zice.arrays import Floats
-from zice.dataset.tables import Dataset
+from zice.dataset.tables import DatasetFiles
 from zice.storage.artifacts import load_matrix
 from zice.study.tasks import Features, ModelInputs
 from zice.taxonomy.ranks import LEVELS
 
 
 class ModelInputFiles(BaseModel):
-    illustrations: Path
-    classes: Path
-    splits: Path
+    dataset: DatasetFiles
     features: Path
-    sources: list[Path]  # each is named after its source
+    embeddings: dict[str, Path]
     photographs: Path | None = None
     photograph_features: Path | None = None
 
     def load(self) -> ModelInputs:
-        dataset = Dataset.load(self.illustrations, self.classes, self.splits)
-        sources = {path.stem.split("-")[0]: _read_source(path) for path in self.sources}
-        photographs, shot = pd.DataFrame(columns=LEVELS, dtype="str"), np.zeros((0, 0), np.float32)
+        photos, photo_features = pd.DataFrame(columns=LEVELS, dtype="str"), np.zeros((0, 0), "f4")
         if self.photographs and self.photograph_features:
-            photographs = pd.read_parquet(self.photographs)
-            shot = Features.load(self.photograph_features).of(photographs)
-        return ModelInputs(dataset, Features.load(self.features), sources, photographs, shot)
+            photos = pd.read_parquet(self.photographs)
+            photo_features = Features.load(self.photograph_features).of(photos)
+        embeddings = {name: _read_embedding(path) for name, path in self.embeddings.items()}
+        features = Features.load(self.features)
+        return ModelInputs(self.dataset.load(), features, embeddings, photos, photo_features)
 
 
-def _read_source(path: Path) -> Floats | sparse.csr_array:
+def _read_embedding(path: Path) -> Floats | sparse.csr_array:
     if path.suffix == ".npy":
         return load_matrix(path)[0]
     entries = pd.read_parquet(path)

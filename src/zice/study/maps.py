@@ -11,8 +11,8 @@ from sklearn.svm import SVC
 from zice.arrays import Floats, unit_rows
 from zice.dataset.tables import Dataset
 
-FAMILIES, LEAST_PLATES = 12, 5
-MOST_PLATES = 3000  # an SVM and t-SNE grow faster than their input, and more would show no more
+FAMILIES, MIN_PLATES = 12, 5
+MAX_PLATES = 3000  # an SVM and t-SNE grow faster than their input, and more would show no more
 
 
 def largest_families(dataset: Dataset) -> pd.DataFrame:
@@ -20,9 +20,9 @@ def largest_families(dataset: Dataset) -> pd.DataFrame:
     plates = dataset.plates.query("label >= 0").sort_values("digest")
     plates = plates[dataset.classes["photographs"].to_numpy()[plates["label"]] == 0]
     sizes = plates["family"].value_counts().head(FAMILIES)
-    families = sizes.index[sizes >= LEAST_PLATES]
+    families = sizes.index[sizes >= MIN_PLATES]
     chosen = plates[plates["family"].isin(families if len(families) > 1 else [])]
-    return chosen.groupby("family").head(MOST_PLATES // 2).reset_index(drop=True)
+    return chosen.groupby("family").head(MAX_PLATES // 2).reset_index(drop=True)
 
 
 def svm_predictions(features: Floats, families: pd.Series) -> pd.Series:
@@ -41,12 +41,10 @@ def tsne(points: Floats, perplexity: float, iterations: int) -> Floats:
 
 def separation(own: Floats, other: Floats) -> float:
     """The cross-validated AUROC, in %, of a linear classifier that tells two sets apart."""
-    own, other = own[:MOST_PLATES], other[:MOST_PLATES]
+    own, other = own[:MAX_PLATES], other[:MAX_PLATES]
     if (folds := min(5, len(own), len(other))) < 2:
         return float("nan")
     points = unit_rows(np.vstack([own, other]).astype(np.float32))
     sides = np.repeat([0, 1], [len(own), len(other)])
-    return (
-        100
-        * cross_val_score(LogisticRegression(), points, sides, scoring="roc_auc", cv=folds).mean()
-    )
+    scores = cross_val_score(LogisticRegression(), points, sides, scoring="roc_auc", cv=folds)
+    return 100 * scores.mean()

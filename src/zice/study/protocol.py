@@ -1,6 +1,7 @@
 """The settings in which each run is scored, as rows of `metrics.parquet`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,33 @@ from zice.study.runs import Fit
 from zice.study.scoring import predictions, safe_answers, seen_unseen
 
 Result = tuple[str, str, dict[str, float]]  # setting, subset, metrics
+COLUMNS = ["split_seed", "seed", "setting", "subset", "metric", "value"]
+
+
+def score_fits(
+    fits: Iterable[Fit],
+    dataset: Dataset,
+    verification: pd.DataFrame,
+    plan: Plan,
+    reliability: float,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """One model's hits on each plate, and its metrics."""
+    results: list[tuple[Any, ...]] = []
+    tables = []
+    for fit in fits:
+        hits = judge_run(fit, dataset, verification, plan)
+        key = {"split_seed": fit.run.split_seed, "seed": fit.run.seed}
+        tables += [table.assign(setting=setting, **key) for setting, table in hits.items()]
+        found = run_results(fit, dataset, hits, plan, reliability)
+        results += [(*key.values(), *row) for row in found]
+    hits_table = pd.concat(tables, ignore_index=True)
+
+    # Each book's test plates come from a run of their own; together they are one test set.
+    if len(new := hits_table[hits_table["setting"] == "new_source"]):
+        pooled = subset_results("new_source", new, dataset)
+        results += [(plan.split_seeds[0], 0, *row) for row in pooled]
+    rows = [(*result[:-1], *item) for result in results for item in result[-1].items()]
+    return hits_table, pd.DataFrame(rows, columns=COLUMNS)
 
 
 def judge_run(

@@ -1,6 +1,8 @@
 """Assemble what a model may learn from in a run, and fit it."""
 
 import importlib
+import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -11,9 +13,14 @@ from scipy import sparse
 
 from zice.arrays import Floats, Ints
 from zice.config.models import Method
+from zice.config.study import Plan
 from zice.dataset.tables import Dataset, Run
+from zice.errors import ZiceError
 from zice.models.base import Evidence, Samples, Scorer, Task
 from zice.storage.artifacts import load_matrix
+from zice.study.runs import Fit, plan_runs
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -49,11 +56,11 @@ class Features:
 
 @dataclass(frozen=True)
 class ModelInputs:
-    """A dataset seen through one encoder."""
+    """All that a model may learn from: a dataset, one encoder's features, and class embeddings."""
 
     dataset: Dataset
     features: Features
-    sources: dict[str, Floats | sparse.csr_array]
+    embeddings: dict[str, Floats | sparse.csr_array]
     photographs: pd.DataFrame
     photograph_features: Floats
 
@@ -73,7 +80,7 @@ class ModelInputs:
             ),
             Samples(self.features.of(validation), validation["label"].to_numpy()),
             self.dataset.lineages,
-            self.sources,
+            self.embeddings,
             seed,
             coarse=Evidence(self.features.of(coarse), of_coarse),
             photographs=Evidence(self.photograph_features, of_photographs),
@@ -86,3 +93,29 @@ def fit_model(task: Task, settings: Method) -> Scorer:
         task = replace(task, train=replace(task.train, labels=labels))
     # By name, so that a job loads, and depends on, only the method that it runs.
     return importlib.import_module(settings.module).fit(task, settings)
+
+
+def fit_runs(
+    inputs: ModelInputs, settings: Method, plan: Plan, others: Features | None
+) -> Iterator[Fit]:
+    """Fit each run, and embed the plates that it scores and the verification set, `others`."""
+    dataset = inputs.dataset
+    for run in plan_runs(plan, settings.seeds, dataset.plates["source"].dropna()):
+        task = inputs.task(run)
+        if min(len(set(task.train.labels)), len(task.validation.labels)) < 2:
+            if run.without_source == plan.verification_source:
+                raise ZiceError(
+                    f"verification.source: too few plates are not from `{run.without_source}`."
+                )
+            logger.info("Too few plates are left without `%s`; skipped.", run.without_source)
+            continue
+        scorer = fit_model(task, settings)
+        logger.info("%s: %s", run, scorer.details)
+        plates = dataset.plates_of(run)
+        plates = plates[(plates["split"] != "train") | ~plates["usable"]]
+        digests = pd.Index(plates["digest"])
+        queries = scorer.embed(inputs.features.of(plates))
+        if others and len(others.digests):
+            digests = digests.append(others.digests)
+            queries = np.vstack([queries, scorer.embed(others.matrix[others.starts].astype("f4"))])
+        yield Fit(run, digests, queries, scorer.prototypes, scorer.details)

@@ -35,24 +35,15 @@ def new_plot(width: float = 6.5, height: float = 4) -> tuple[Canvas, Axes]:
     return canvas, canvas.add_subplot()
 
 
-def scatter_by(axes: Axes, points: pd.DataFrame, groups: pd.Series, most: int = 12) -> None:
+def scatter_by(axes: Axes, points: pd.DataFrame, groups: pd.Series, max_groups: int = 12) -> None:
     """Plot `x, y` with one style for each of the largest groups, and grey for the others."""
-    largest = groups.value_counts().index[:most]
+    largest = groups.value_counts().index[:max_groups]
     rest = points[~groups.isin(largest)]
     if len(rest):
         axes.scatter(rest["x"], rest["y"], 9, "#bbbbbb", label="other", linewidths=0)
     for group, colour, marker in zip(largest, cycle(COLOURS), cycle(MARKERS)):
-        inside = points[groups == group]
-        axes.scatter(
-            inside["x"],
-            inside["y"],
-            14,
-            colour,
-            marker=marker,
-            label=group,
-            linewidths=0,
-            alpha=0.8,
-        )
+        x, y = points["x"][groups == group], points["y"][groups == group]
+        axes.scatter(x, y, s=14, c=colour, marker=marker, label=group, linewidths=0, alpha=0.8)
     axes.set_axis_off()
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), markerscale=1.6)
 

@@ -42,16 +42,9 @@ def best_section(results: Results) -> Section:
         "unseen species into validation and test. Those splits overlap, so the spread between them "
         "understates the uncertainty."
     )
-    blocks = [
-        intro,
-        *_accuracy(results),
-        *_safe_answers(results),
-        *_books(results),
-        *_mislabels(results),
-    ]
-    return Section(
-        "The model to label with", [*blocks, shortlists(results, "best", "shortlists-best", "")]
-    )
+    blocks: list[Block] = [intro, *_accuracy(results), *_safe_answers(results), *_books(results)]
+    blocks += [*_mislabels(results), shortlists(results, "best", name="shortlists-best", title="")]
+    return Section("The model to label with", blocks)
 
 
 def _accuracy(results: Results) -> Iterator[Block]:
@@ -72,11 +65,8 @@ def _accuracy(results: Results) -> Iterator[Block]:
     table = headed(subsets["best"], rows, "Species").assign(
         **{"Top-1 of `paper`": subsets["paper"]["top1"]}
     )
-    yield Table(
-        "best-by-group",
-        "`best` for species with and without photographs, and by phylum.",
-        table.rename(names),
-    )
+    caption = "`best` for species with and without photographs, and by phylum."
+    yield Table("best-by-group", caption, table.rename(names))
 
     means, spread = results.by_model("seen_unseen")
     if len(means):
@@ -152,7 +142,7 @@ def _books(results: Results) -> Iterator[Block]:
 
 
 def _mislabels(results: Results) -> Iterator[Block]:
-    suspects = read_table(results.folder / "mislabelled.csv", ["file"])
+    suspects = read_table(results.files["mislabelled"], ["file"])
     if len(suspects):
         titles = {
             "name": "Caption",

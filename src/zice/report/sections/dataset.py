@@ -2,12 +2,13 @@
 
 import pandas as pd
 
+from zice.dataset.selection import problem_counts
 from zice.report.html.page import Block, Section
 from zice.report.html.table import Table
 from zice.report.pictures import example_crops, hierarchy_piece
 from zice.report.published import published
 from zice.report.results import Results
-from zice.report.summary import sources, statistics
+from zice.report.summary import inputs_table, statistics
 
 OUTCOMES = {
     "accepted": "the accepted name of a species",
@@ -16,51 +17,37 @@ OUTCOMES = {
     "ambiguous": "could mean more than one species",
     "unmatched": "not in the backbone, exactly as it is spelt",
 }
-MOST_LISTED = 15
+MAX_LISTED = 15
 
 
 def dataset_section(results: Results) -> Section:
-    catalogued = results.table("dataset/illustrations")
+    catalogued = results.table("illustrations")
     outcomes = catalogued["outcome"].value_counts().reindex(list(OUTCOMES), fill_value=0)
-    problems = catalogued["problem"].str.replace(
-        "a copy of .*", "a copy or reprint of another", regex=True
-    )
+    problems = problem_counts(catalogued).head(MAX_LISTED).rename_axis("Reason")
     blocks: list[Block] = [
-        Table("sources", "What the models had to learn from.", sources(results)),
+        Table("sources", "What the models had to learn from.", inputs_table(results)),
         Table(
             "matching",
             "What each illustration's name turned out to be.",
             pd.DataFrame({"Illustrations": outcomes, "Meaning": OUTCOMES}).rename_axis("Outcome"),
         ),
     ]
-    if problems.notna().any():
-        counts = (
-            problems.value_counts()
-            .head(MOST_LISTED)
-            .rename_axis("Reason")
-            .to_frame("Illustrations")
+    if len(problems):
+        caption = (
+            "Illustrations that are not used. dataset/illustrations.parquet has each one's reason."
         )
-        blocks.append(
-            Table(
-                "not-used",
-                "Illustrations that are not used. dataset/illustrations.parquet has each one's"
-                " reason.",
-                counts,
-            )
-        )
-    missed = catalogued[catalogued["outcome"].isin(["unmatched", "ambiguous"])].dropna(
-        subset="notes"
-    )
+        blocks.append(Table("not-used", caption, problems.to_frame("Illustrations")))
+    missed = catalogued.query("outcome in ['unmatched', 'ambiguous'] and notes.notna()")
     if len(missed):
         names = (
-            missed.value_counts(["name", "notes"]).head(MOST_LISTED).rename_axis(["Name", "Note"])
+            missed.value_counts(["name", "notes"]).head(MAX_LISTED).rename_axis(["Name", "Note"])
         )
         caption = (
             "The commonest names that a table of corrections could settle. Suggestions are never"
             " applied."
         )
         blocks.append(Table("to-correct", caption, names.to_frame("Illustrations")))
-    if len(twice := catalogued.dropna(subset="other_names").head(MOST_LISTED)):
+    if len(twice := catalogued.dropna(subset="other_names").head(MAX_LISTED)):
         listed = twice.set_index("file")[["name", "other_names"]].set_axis(
             ["Name", "Also named"], axis=1
         )

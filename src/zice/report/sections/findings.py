@@ -4,9 +4,25 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from zice.config.config import Config
 from zice.report.claims import verdicts
 from zice.report.html.page import Section
 from zice.report.results import Results
+
+SYNTHETIC = (
+    "This is the demo. Its plates, photographs and text are synthetic: a program drew and wrote "
+    "them for real species. Its figures show that the workflow runs, and nothing about real plates."
+)
+QUOTED = (
+    "Small italic figures below ours are quoted from the ZICE paper (Stork et al.). They rest on "
+    "its own data, with 2,702 test plates; the dataset's section sets those beside this run's. "
+    "Fewer candidates make the task easier, so where the data differ, compare patterns, not sizes."
+)
+
+
+def notice(config: Config) -> str:
+    """What stands above the report."""
+    return " ".join(filter(None, [SYNTHETIC if config.is_demo else "", config.note, QUOTED]))
 
 
 def findings(results: Results) -> Section:
@@ -25,7 +41,7 @@ def _accuracy(results: Results) -> Iterator[str]:
     zsl, _ = results.by_model("zsl")
     best, paper, majority = (zsl.loc[model] for model in ("best", "paper", "majority"))
     yield (
-        f"{len(plates):,} of {len(results.table('dataset/illustrations')):,} illustrations could "
+        f"{len(plates):,} of {len(results.table('illustrations')):,} illustrations could "
         f"be used. They show {len(classes):,} species, of which "
         f"{(classes['split'] != 'train').sum():,} are drawn only once and stay unseen."
     )

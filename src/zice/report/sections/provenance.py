@@ -7,7 +7,7 @@ import pandas as pd
 import yaml
 
 from zice.config.config import Config
-from zice.report.html.page import Listing, Section
+from zice.report.html.page import Block, Listing, Section
 from zice.report.html.table import Table
 from zice.report.summary import versions
 
@@ -21,27 +21,16 @@ def settings_text(settings: object) -> str:
 
 def provenance_section(config: Config, timings: Path) -> Section:
     jobs = [
-        pd.read_csv(file, sep="\t").assign(stage=file.stem.split("-")[0])
+        pd.read_csv(file, sep="\t").assign(Stage=file.stem.split("-")[0])
         for file in sorted(timings.glob("*.tsv"))
     ]
-    stages = (
-        pd.concat(jobs)
-        .groupby("stage")
-        .agg(Jobs=("s", "size"), Seconds=("s", "sum"), Memory=("max_rss", "max"))
-    )
-    stages = stages.sort_values("Seconds", ascending=False).rename(
-        columns={"Memory": "Peak memory (MB)"}
-    )
-    return Section(
-        "Settings, versions and timings",
-        [
-            Listing("All settings", settings_text(config.shareable())),
-            ", ".join(f"{name} {number}" for name, number in versions().items()) + ".",
-            Table(
-                "timings",
-                "Each stage's last run. Stages that found their results cached were quick.",
-                stages.rename_axis("Stage"),
-                decimals=0,
-            ),
-        ],
-    )
+    columns = {"Jobs": ("s", "size"), "Seconds": ("s", "sum")}
+    columns["Peak memory (MB)"] = ("max_rss", "max")
+    stages = pd.concat(jobs).groupby("Stage").agg(**columns).sort_values("Seconds", ascending=False)
+    caption = "Each stage's last run. Stages that found their results cached were quick."
+    blocks: list[Block] = [
+        Listing("All settings", settings_text(config.shareable())),
+        f"{versions()}.",
+        Table("timings", caption, stages, decimals=0),
+    ]
+    return Section("Settings, versions and timings", blocks)

@@ -8,18 +8,16 @@ from zice.report.html.page import Block, Section
 from zice.report.html.table import Table
 from zice.report.published import published
 from zice.report.results import Results
+from zice.taxonomy.ranks import LEVELS
 
 
 def supervised_section(results: Results) -> Section:
-    plates, title = results.table("study/families"), "Task 1: image features"
+    plates, title = results.table("families"), "Task 1: image features"
     if plates.empty:
         return Section(title, ["Too few families have five plates of species without photographs."])
     tested = plates.dropna(subset="predicted")
-    truth, predicted, families = (
-        tested["family"],
-        tested["predicted"],
-        sorted(set(tested["family"])),
-    )
+    truth, predicted = tested["family"], tested["predicted"]
+    families = sorted(set(truth))
     columns = ["Precision", "Recall", "F1", "Test plates"]
     scores = precision_recall_fscore_support(truth, predicted, labels=families, zero_division=0)
     table = pd.DataFrame(dict(zip(columns, scores, strict=True)), families)
@@ -31,17 +29,11 @@ def supervised_section(results: Results) -> Section:
         f"Table 3. A support vector machine on the features of `paper`, for the {len(families)} "
         "largest families (species without photographs; stratified 80/20), in %."
     )
-    blocks: list[Block] = [
-        Table(
-            "table3", caption, table.rename_axis("Family"), quoted=published("table3"), decimals=0
-        )
-    ]
-    for rank in ("phylum", "class", "order", "family"):
+    table, quoted = table.rename_axis("Family"), published("table3")
+    blocks: list[Block] = [Table("table3", caption, table, quoted=quoted, decimals=0)]
+    for rank in LEVELS[: LEVELS.index("genus")]:
         canvas, axes = new_plot(6.5, 3.4)
         scatter_by(axes, plates, plates[rank].fillna(f"no {rank}"))
-        blocks.append(
-            Figure(
-                f"figure7-{rank}", f"Figure 7. t-SNE of those plates' features, by {rank}.", canvas
-            )
-        )
+        caption = f"Figure 7. t-SNE of those plates' features, by {rank}."
+        blocks.append(Figure(f"figure7-{rank}", caption, canvas))
     return Section(title, blocks)

@@ -13,12 +13,8 @@ MODELS = ["paper", "best"]
 
 
 def verification_section(results: Results) -> Section:
-    points, shift, source = (
-        results.table("study/prototype_map"),
-        results.table("study/shift"),
-        results.config.verification.source,
-    )
-    blocks: list[Block] = [_prototype_map(points)]
+    shift, source = results.table("shift"), results.config.verification.source
+    blocks: list[Block] = [_prototype_map(results.table("prototype_map"))]
     if shift.empty:
         blocks.append(
             "There is no verification set. Set `verification.path` or `verification.source` to"
@@ -44,21 +40,13 @@ def verification_section(results: Results) -> Section:
     shares = pd.crosstab(groups, shift["model"], normalize="columns")[MODELS] * 100
     named = shift[shift["model"] == "paper"]
     truth = named["true_class"].fillna(named["true_phylum"]).value_counts(normalize=True) * 100
-    shares = (
-        shares.join(truth.rename("By its own names"), how="outer").fillna(0)
-        if len(truth)
-        else shares
-    )
+    if len(truth):
+        shares = shares.join(truth.rename("By its own names"), how="outer").fillna(0)
     caption = (
         "Where the verification set's first guesses fall, in %, with all species as candidates."
     )
-    blocks.append(
-        Table(
-            "verification-guesses",
-            caption,
-            shares.nlargest(12, "paper").rename_axis("Class or phylum"),
-        )
-    )
+    shares = shares.nlargest(12, "paper").rename_axis("Class or phylum")
+    blocks.append(Table("verification-guesses", caption, shares))
     scored, _ = results.by_model("verification")
     if len(scored):
         caption = "Accuracy in % on its named plates. A species that is not a candidate is a miss."
@@ -81,15 +69,8 @@ def _prototype_map(points: pd.DataFrame) -> Figure:
             plates["x"], plates["y"], 14, "none", marker="^", edgecolors=colour, linewidths=0.6
         )
     if not own.all():
-        axes.scatter(
-            points["x"][~own],
-            points["y"][~own],
-            14,
-            "black",
-            marker="x",
-            label="verification set",
-            linewidths=0.7,
-        )
+        x, y = points["x"][~own], points["y"][~own]
+        axes.scatter(x, y, s=14, c="black", marker="x", label="verification set", linewidths=0.7)
     axes.set_axis_off()
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), markerscale=1.6)
     caption = (

@@ -48,14 +48,8 @@ def comparison_section(results: Results) -> Section:
 
     def table(name: str, caption: str, models: list[str], tested: bool) -> Table:
         bold = headed(marks(results, models)) if tested else None
-        return Table(
-            f"table4-{name}",
-            f"Table 4. {caption}",
-            headed(means, models),
-            headed(spread),
-            quoted,
-            bold,
-        )
+        name, caption, values = f"table4-{name}", f"Table 4. {caption}", headed(means, models)
+        return Table(name, caption, values, spread=headed(spread), quoted=quoted, bold=bold)
 
     blocks: list[Block] = [
         "Accuracy in % on the first split, with its test species as the candidates: the mean and "
@@ -66,14 +60,12 @@ def comparison_section(results: Results) -> Section:
     for name, (caption, models) in COMPARISONS.items():
         if len(present := [model for model in models if model in means.index]) > 1:
             blocks.append(table(name, caption, present, tested=True))
-            blocks += [FUSION_NOTE] * (name == "fusion")
+            if name == "fusion":
+                blocks.append(FUSION_NOTE)
         else:
             blocks.append(f"{caption} Not run, since a source or a model is switched off.")
-    blocks.append(
-        table(
-            "final", "The final model, and the majority guess.", ["paper", "majority"], tested=False
-        )
-    )
+    caption = "The final model, and the majority guess."
+    blocks.append(table("final", caption, ["paper", "majority"], tested=False))
     if tests := significance_table(results):
         blocks.append(tests)
     episodes = results.by_model("50way", first_split=True)[0]["top1"]
@@ -100,12 +92,8 @@ def final_section(results: Results) -> Section:
         [by_phylum, pd.DataFrame({"Mean of phyla": by_phylum.mean(), "All plates": overall}).T]
     )
     counts.loc["All plates"] = counts.sum()
-    table = (
-        counts.set_axis(["Train plates", "Test plates"], axis=1)
-        .astype("Int64")
-        .reindex(rows.index)
-        .join(headed(rows))
-    )
+    counts = counts.set_axis(["Train plates", "Test plates"], axis=1).astype("Int64")
+    table = counts.reindex(rows.index).join(headed(rows))
     means, spread = results.by_model("gzsl", first_split=True)
     blocks: list[Block] = [
         Table(
@@ -119,8 +107,8 @@ def final_section(results: Results) -> Section:
             "table6",
             "Table 6. Generalised zero-shot: the same test plates, with all species as candidates.",
             headed(means, ["paper", "best", "majority"]),
-            headed(spread),
-            headed(published("table6")),
+            spread=headed(spread),
+            quoted=headed(published("table6")),
         ),
         shortlists(results, "paper", "figure8", "Figure 8."),
     ]
@@ -132,7 +120,10 @@ def describe(settings: Method) -> str:
         return "ignores the image"
     parts = [settings.method, settings.encoder, " + ".join(settings.sources)]
     if isinstance(settings, Prototypical):
-        parts += [settings.fusion] * (len(settings.sources) > 1) + [
-            "HPL"
-        ] * settings.hierarchical_loss
-    return ", ".join(parts + ["shuffled labels"] * settings.shuffle_labels)
+        if len(settings.sources) > 1:
+            parts.append(settings.fusion)
+        if settings.hierarchical_loss:
+            parts.append("HPL")
+    if settings.shuffle_labels:
+        parts.append("shuffled labels")
+    return ", ".join(parts)

@@ -1,6 +1,5 @@
 """List a collection's images, with their names and credits."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import pandas as pd
 
 from zice.config.data import Collection
 from zice.images.pages import with_all_pages
-from zice.sources.catalogue import as_catalogue, read_collection, read_decisions
+from zice.sources.catalogue import as_catalogue, latest_decisions, read_collection
 from zice.storage.artifacts import save_table
 
 
@@ -24,8 +23,5 @@ def run(
         parts = [with_all_pages(parts[0])]
     parts += [as_catalogue(pd.read_parquet(listing)) for listing in listings]
     if decisions:
-        decided = pd.concat(map(read_decisions, decisions), ignore_index=True)
-        # A later table may correct an earlier one, and may lie in another folder.
-        places = decided["path"].map(os.path.realpath, na_action="ignore").astype("str")
-        parts.append(decided[~places.fillna(decided["url"]).duplicated(keep="last")])
+        parts.append(latest_decisions(decisions))
     save_table(pd.concat(parts, ignore_index=True), catalogue)

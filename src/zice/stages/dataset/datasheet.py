@@ -12,9 +12,15 @@ from zice.storage.cache import file_digests
 FORMAT = 1
 
 
-def run(config: Config, files: list[Path], cache: Path, datasheet: Path, manifest: Path) -> None:
-    files = sorted({*files, *(file.with_suffix(".parquet") for file in files)})
-    names = (file.relative_to(datasheet.parent).as_posix() for file in files)
-    checksums = dict(zip(names, file_digests(files, cache), strict=True))
-    save_text(describe(Results(config.results, config), checksums), datasheet)
+def run(
+    config: Config,
+    files: dict[str, Path],
+    contents: list[Path],
+    cache: Path,
+    datasheet: Path,
+    manifest: Path,
+) -> None:
+    names = (file.relative_to(datasheet.parent).as_posix() for file in contents)
+    checksums = dict(zip(names, file_digests(contents, cache), strict=True))
+    save_text(describe(Results(config, files), checksums), datasheet)
     save_text(json.dumps({"format": FORMAT, "sha256": checksums}, indent=2), manifest)

@@ -4,22 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from zice.embeddings.hierarchy import hierarchy_embedding
+from zice.embeddings.hierarchy import hierarchy_entries
 from zice.storage.artifacts import save_table
-from zice.taxonomy.ranks import LEVELS
-from zice.taxonomy.tree import GAP, lineage_codes
 
 
 def run(classes: Path, embedding: Path) -> None:
-    table = pd.read_parquet(classes)
-    codes = lineage_codes(table)
-    matrix = hierarchy_embedding(codes)
-    rows, levels = (codes != GAP).nonzero()
-    entries = {
-        "row": rows,
-        "column": matrix.indices,
-        "weight": matrix.data,
-        "rank": pd.Categorical.from_codes(levels, LEVELS),
-        "taxon": table[list(LEVELS)].to_numpy()[rows, levels],
-    }
-    save_table(pd.DataFrame(entries), embedding)
+    save_table(hierarchy_entries(pd.read_parquet(classes)), embedding)

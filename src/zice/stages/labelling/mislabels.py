@@ -9,6 +9,5 @@ from zice.storage.tables import to_csv
 from zice.study.inputs import ModelInputFiles
 
 
-def run(settings: Tree, mislabelled: Path, **files: object) -> None:
-    table = likely_mislabelled(ModelInputFiles.model_validate(files).load(), settings)
-    save_text(to_csv(table.round(3)), mislabelled)
+def run(settings: Tree, inputs: ModelInputFiles, mislabelled: Path) -> None:
+    save_text(to_csv(likely_mislabelled(inputs.load(), settings).round(3)), mislabelled)

@@ -4,7 +4,6 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from zice.arrays import unit_rows
 from zice.config.encoders import Encoder
@@ -13,9 +12,8 @@ from zice.images.encoders import ImageEncoder
 from zice.labelling.decoys import DECOYS, draw_decoy
 from zice.labelling.fitting import fit_final_model
 from zice.labelling.model import SavedModel
-from zice.labelling.thumbnails import thumbnails
+from zice.labelling.thumbnails import exemplar_table
 from zice.study.inputs import ModelInputFiles
-from zice.taxonomy.ranks import LEVELS
 
 
 def run(
@@ -27,19 +25,14 @@ def run(
     backbone: Path,
     images: list[Path],
     cache: Path,
+    inputs: ModelInputFiles,
     model: Path,
-    **files: object,
 ) -> None:
-    inputs = ModelInputFiles.model_validate(files).load()
-    kinds = {"plate": inputs.dataset.plates, "photograph": inputs.photographs}
-    exemplars = pd.concat(table.assign(kind=kind) for kind, table in kinds.items())
-    exemplars = exemplars[["kind", "digest", *LEVELS, "credit", "licence"]].astype("str")
-    paths = pd.concat(map(pd.read_parquet, images))[["digest", "path"]].drop_duplicates("digest")
-    exemplars["thumbnail"] = thumbnails(exemplars.merge(paths, on="digest", how="left"), cache)
-
+    loaded = inputs.load()
+    exemplars = exemplar_table(loaded.dataset.plates, loaded.photographs, images, cache)
     shutil.copytree(weights, model / "encoder", ignore=shutil.ignore_patterns(".*"))
     shutil.copyfile(backbone, model / "backbone.parquet")
     encoded = ImageEncoder(weights, encoder).map(lambda n: (draw_decoy(n), None), range(DECOYS))
     decoys = unit_rows(np.array([found.features[0] for found, _ in encoded if found], np.float32))
-    fitted = fit_final_model(inputs, settings, decoys)
+    fitted = fit_final_model(loaded, settings, decoys)
     SavedModel(model, encoder, reliability, synthetic, fitted).save(exemplars)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from zice.dataset.tables import Dataset
+from zice.dataset.tables import DatasetFiles
 from zice.storage.artifacts import save_table
 from zice.study.maps import largest_families, svm_predictions, tsne
 from zice.study.tasks import Features
@@ -10,15 +10,9 @@ from zice.taxonomy.ranks import LEVELS
 
 
 def run(
-    illustrations: Path,
-    classes: Path,
-    splits: Path,
-    features: Path,
-    perplexity: float,
-    iterations: int,
-    families: Path,
+    dataset: DatasetFiles, features: Path, perplexity: float, iterations: int, families: Path
 ) -> None:
-    plates = largest_families(Dataset.load(illustrations, classes, splits))[["digest", *LEVELS]]
+    plates = largest_families(dataset.load())[["digest", *LEVELS]]
     if len(plates):
         points = Features.load(features).of(plates)
         plates["predicted"] = svm_predictions(points, plates["family"])

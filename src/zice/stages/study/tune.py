@@ -1,37 +1,15 @@
-"""Search a network's learning rate and weight decay by tree-structured Parzen estimators."""
+"""Tune a network on validation."""
 
 from pathlib import Path
 
-import optuna
-import pandas as pd
-
 from zice.config.models import Prototypical
 from zice.dataset.tables import Run
-from zice.models.prototypical import model as prototypical
 from zice.storage.artifacts import save_table
 from zice.study.inputs import ModelInputFiles
-
-RANGES = {"learning_rate": (1e-5, 1e-2), "weight_decay": (1e-7, 1e-2)}
+from zice.study.tuning import tune
 
 
 def run(
-    settings: Prototypical, split_seed: int, trials: int, tuning: Path, **files: object
+    settings: Prototypical, split_seed: int, trials: int, inputs: ModelInputFiles, tuning: Path
 ) -> None:
-    task = ModelInputFiles.model_validate(files).load().task(Run(split_seed))
-
-    def validation_loss(trial: optuna.Trial) -> float:
-        tried = {name: trial.suggest_float(name, *ends, log=True) for name, ends in RANGES.items()}
-        training = settings.training.model_copy(update=tried)
-        scorer = prototypical.fit(task, settings.model_copy(update={"training": training}))
-        return scorer.details["validation_loss"]
-
-    sampler = optuna.samplers.TPESampler(seed=0, n_startup_trials=max(trials // 3, 1))
-    study = optuna.create_study(sampler=sampler)
-    # The configured values go first, so tuning never ends worse than it began.
-    configured = settings.training.model_dump()
-    study.enqueue_trial(
-        {name: min(max(configured[name], low), high) for name, (low, high) in RANGES.items()}
-    )
-    study.optimize(validation_loss, trials)
-    rows = [trial.params | {"validation_loss": trial.value} for trial in study.trials]
-    save_table(pd.DataFrame(rows), tuning)
+    save_table(tune(inputs.load().task(Run(split_seed)), settings, trials), tuning)
