@@ -9,7 +9,7 @@ import yaml
 from workflows import ROOT
 
 LAYERS = [
-    *("cli", "stages", "visen", "report", "labelling", "study", "models", "evaluation", "dataset"),
+    *("cli", "stages", "visen", "report", "labelling", "study", "models", "dataset", "evaluation"),
     *("embeddings", "images", "taxonomy", "demo", "sources", "net", "config", "storage"),
     *("arrays", "hardware", "parallel", "errors", "version"),
 ]

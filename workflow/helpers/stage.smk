@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 from pydantic_core import to_json
-from snakemake.io import flatten
 
 from zice.storage.code_digest import PACKAGE, code_digest
 from zice.config.loading import load_config, read_layers
@@ -73,7 +72,7 @@ def stage(name, arguments=None, code=None, watch=None):
         made = {key: paths for key, paths in output.items() if key in given}
         folders = [key for key, path in made.items() if is_folder(path)]
         plain = flatten([paths for key, paths in made.items() if key not in folders])
-        return json.dumps(given | {"_folders": folders, "_files": list(plain)})
+        return json.dumps(given | {"_folders": folders, "_files": plain})
 
     def versions(wildcards):
         watched = [path for path in value(watch, wildcards) or [] if path]
