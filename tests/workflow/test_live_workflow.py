@@ -12,7 +12,15 @@ import yaml
 from loopback.network import fake_clock
 from loopback.server import Block, Server
 from loopback.services import World
-from workflows import ROOT, planned_jobs, small_config, snakemake, snakemake_command, write_config
+from workflows import (
+    ROOT,
+    planned_jobs,
+    small_config,
+    snakemake,
+    snakemake_command,
+    write_collection,
+    write_config,
+)
 
 from zice.config.live import NetworkSettings
 from zice.config.loading import load_config
@@ -187,15 +195,15 @@ def test_plates_online_is_paced_and_waits_a_block_out(world, tmp_path, monkeypat
     assert clock.now >= 1800 and server.served_twice() == []
 
 
-def test_a_photograph_added_to_a_local_inaturalist_2018_folder_is_seen(finished, tmp_path):
-    run, local = shutil.copytree(finished[0], tmp_path / "run"), tmp_path / "2018"
+def test_a_photograph_added_to_a_local_inaturalist_2018_folder_is_seen(tmp_path):
+    run, local = write_collection(tmp_path / "run"), tmp_path / "2018"
     (local / "train_val2018").mkdir(parents=True)
     # With no categories, the stage lists nothing and asks no service.
     (local / "categories.json").write_text("[]")
     for name in ("train2018.json", "val2018.json"):
         (local / name).write_text('{"licenses": [], "annotations": [], "images": []}')
     setting = f"inaturalist2018={{use: true, path: '{local}'}}"
-    arguments = ["inaturalist2018", *finished[1], setting]
+    arguments = ["inaturalist2018", "--config", setting]
     snakemake(run, *arguments)
     assert planned_jobs(run, *arguments) == set()
     (local / "train_val2018/new.jpg").write_bytes(b"a photograph")
