@@ -125,10 +125,10 @@ class Labeller:
         rows = [row for scan in scans for row in scan.rows()]
         columns = ["file", "position", "probability", "row", *SAFE_COLUMNS, "problem"]
         table = pd.DataFrame(rows, columns=columns)
-        species = self.candidates.table.reset_index(drop=True)
+        table = table.join(self.candidates.table.reset_index(drop=True), on="row")
         numbers = {"position": "Int64", "probability": "float", "safe_probability": "float"}
         types = dict.fromkeys(LABEL_COLUMNS, "str") | numbers
-        return table.join(species, on="row")[LABEL_COLUMNS].astype(types)
+        return table[LABEL_COLUMNS].astype(types)
 
     def _judge(self, features: Floats, scans: list[Scan]) -> None:
         fitted, features = self.model.fitted, unit_rows(features.astype(np.float32))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-from zice.arrays import Floats, Ints, unit_rows
+from zice.arrays import Floats, unit_rows
 from zice.models.base import Evidence
 from zice.models.tree.posterior import group_sums
 from zice.taxonomy.ranks import LEVELS
@@ -41,11 +41,9 @@ def whitening_matrix(plates: Evidence, photographs: Evidence, shrinkage: float) 
 
 
 def _residuals(evidence: Evidence) -> Floats:
+    """Each image less the mean of its family, or zero where the family is a gap."""
     features = unit_rows(evidence.features.astype(np.float32))
     families = evidence.lineages[:, FAMILY]
-    return (features - _group_means(features, families)) * (families != GAP)[:, None]
-
-
-def _group_means(rows: Floats, groups: Ints) -> Floats:
-    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    return (group_sums(group, len(sizes)) @ rows / sizes[:, None].astype(np.float32))[group]
+    _, group, sizes = np.unique(families, return_inverse=True, return_counts=True)
+    means = group_sums(group, len(sizes)) @ features / sizes[:, None].astype(np.float32)
+    return (features - means[group]) * (families != GAP)[:, None]
