@@ -9,7 +9,7 @@ from benchmarks.inputs import named, random_tree
 from benchmarks.measure import Bench, Row, compare, measure
 from zice.arrays import Floats, Ints
 from zice.embeddings.hierarchy import hierarchy_embedding
-from zice.taxonomy.ranks import LEVELS
+from zice.ranks import LEVELS
 from zice.taxonomy.tree import lineage_codes
 
 

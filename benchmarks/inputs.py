@@ -10,7 +10,7 @@ from benchmarks.measure import Bench
 from zice.arrays import Floats, Ints
 from zice.demo.collection import demo_lineages
 from zice.demo.drawing import Traits, draw_animal, seeded
-from zice.taxonomy.ranks import LEVELS
+from zice.ranks import LEVELS
 
 
 def plates(bench: Bench, count: int) -> list[str]:

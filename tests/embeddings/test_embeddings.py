@@ -13,7 +13,7 @@ from zice.embeddings.corpus import join_names, paragraphs
 from zice.embeddings.hierarchy import hierarchy_embedding
 from zice.embeddings.word_vectors import read_vectors, species_vectors
 from zice.errors import ZiceError
-from zice.taxonomy.ranks import LEVELS
+from zice.ranks import LEVELS
 from zice.taxonomy.tree import lineage_codes
 
 

@@ -10,8 +10,8 @@ from zice.dataset.tables import Dataset
 from zice.labelling.fitting import fit_final_model
 from zice.labelling.mislabels import likely_mislabelled
 from zice.models.tree import model as tree
+from zice.ranks import LEVELS
 from zice.study.tasks import Features, ModelInputs
-from zice.taxonomy.ranks import LEVELS
 
 SPECIES, WIDTH = 64, 24
 CODES = np.arange(SPECIES)[:, None] // [32, 16, 8, 4, 2, 1]

@@ -15,7 +15,7 @@ from zice.demo.collection import demo_lineages
 from zice.demo.drawing import Traits, draw_animal, seeded
 from zice.labelling.decoys import draw_decoy
 from zice.labelling.labeller import LABEL_COLUMNS
-from zice.taxonomy.ranks import LEVELS
+from zice.ranks import LEVELS
 
 
 @pytest.fixture

@@ -13,9 +13,9 @@ from zice.config.loading import load_config, read_layer
 from zice.config.visen import Captioner
 from zice.errors import ZiceError
 from zice.images.features import image_features
+from zice.ranks import LEVELS
 from zice.sources.digests import image_digests
 from zice.stages.visen import lineage_captioner
-from zice.taxonomy.ranks import LEVELS
 from zice.visen.captioner import training as captioner_training
 from zice.visen.captioner.captioning import Training, lineage_captions, train_captioner
 from zice.visen.captioner.model import CaptionerModel, apply_linear, load_decoder

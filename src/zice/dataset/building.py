@@ -8,7 +8,7 @@ from zice.config.data import Split
 from zice.dataset.selection import fold_engravings, name_problems, problem_counts
 from zice.errors import ZiceError
 from zice.evaluation.splits import hold_out, split_by_count
-from zice.taxonomy.ranks import LINEAGE
+from zice.ranks import LINEAGE
 
 MIN_SPECIES = 2
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from zice.taxonomy.ranks import LEVELS
+from zice.ranks import LEVELS
 from zice.taxonomy.tree import finest_taxon
 
 COPY_OF = "a copy of "

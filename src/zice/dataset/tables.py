@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from zice.arrays import Ints
-from zice.taxonomy.ranks import LEVELS
+from zice.ranks import LEVELS
 from zice.taxonomy.tree import lineage_codes
 
 

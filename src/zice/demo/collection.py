@@ -9,9 +9,9 @@ import pandas as pd
 import yaml
 
 from zice.demo.drawing import Traits, draw_animal, seeded
+from zice.ranks import LEVELS
 from zice.sources.backbone_dump import TAXON_COLUMNS
 
-RANKS = ("phylum", "class", "order", "family", "genus", "species")
 PAPERS = {
     "white_book": (255, 255, 255),
     "cream_book": (250, 240, 215),
@@ -58,7 +58,7 @@ def write_backbone(path: Path, lineages: list[Lineage]) -> None:
     rows: dict[str, dict[str, str]] = {}
     for lineage in lineages:
         above = {"kingdom": "Animalia", "status": "accepted"}
-        for rank, name in zip(RANKS, lineage, strict=True):
+        for rank, name in zip(LEVELS, lineage, strict=True):
             if name:
                 above[rank] = name
                 rows[name] = above | {"id": name, "name": name, "rank": rank}

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from zice.arrays import Floats, Ints
-from zice.taxonomy.ranks import LEVELS
+from zice.ranks import LEVELS
 from zice.taxonomy.tree import GAP
 
 TOP = (1, 2, 5, 10)

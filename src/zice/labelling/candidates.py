@@ -12,9 +12,9 @@ from scipy.special import logsumexp
 from zice.arrays import Floats, Ints
 from zice.errors import ZiceError
 from zice.models.tree.final import FinalModel
+from zice.ranks import LEVELS, LINEAGE
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.matching import match_names
-from zice.taxonomy.ranks import LEVELS, LINEAGE
 from zice.taxonomy.tree import GAP, lineage_codes
 
 logger = logging.getLogger(__name__)

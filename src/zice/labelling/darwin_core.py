@@ -9,11 +9,11 @@ import pandas as pd
 
 from zice.errors import ZiceError
 from zice.labelling.model import SavedModel
+from zice.ranks import LEVELS, LINEAGE
 from zice.sources.catalogue import read_decided
 from zice.storage.atomic import atomic, save_text
 from zice.storage.tables import read_table, to_csv
 from zice.taxonomy.matching import match_names
-from zice.taxonomy.ranks import LEVELS, LINEAGE
 from zice.taxonomy.tree import finest_taxon
 from zice.version import __version__
 

@@ -13,8 +13,8 @@ from zice.models.base import Task, score_blocks
 from zice.models.tree import model as tree
 from zice.models.tree.final import FinalModel, familiarity
 from zice.models.tree.folds import FOLDS, NO_FOLD, Folds, with_plates
+from zice.ranks import LEVELS, LINEAGE
 from zice.study.tasks import ModelInputs
-from zice.taxonomy.ranks import LEVELS, LINEAGE
 
 MAX_QUERIES = 2000  # of each fold; more would not calibrate better
 UNFAMILIAR_SHARE = 0.03  # the share of real plates that may be refused as unfamiliar

@@ -20,8 +20,8 @@ from zice.labelling.candidates import choose_candidates
 from zice.labelling.model import SavedModel
 from zice.models.tree.final import familiarity
 from zice.models.tree.terms import embed
+from zice.ranks import LEVELS, LINEAGE
 from zice.sources.scans import printable, walk
-from zice.taxonomy.ranks import LEVELS, LINEAGE
 from zice.taxonomy.tree import lineage_codes
 
 SAFE_COLUMNS = ["safe_rank", "safe_taxon", "safe_probability"]

@@ -11,8 +11,8 @@ from zice.models.base import score_blocks
 from zice.models.tree import model as tree
 from zice.models.tree.folds import Folds
 from zice.models.tree.terms import embed
+from zice.ranks import LEVELS
 from zice.study.tasks import ModelInputs
-from zice.taxonomy.ranks import LEVELS
 from zice.taxonomy.tree import GAP
 
 MIN_CONFIDENCE = 0.7

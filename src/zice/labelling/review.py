@@ -14,11 +14,11 @@ from zice.arrays import unit_rows
 from zice.labelling.labeller import Labeller, Scan
 from zice.labelling.thumbnails import as_jpeg
 from zice.parallel import thread_map
+from zice.ranks import LEVELS, LINEAGE
 from zice.sources.digests import image_digests
 from zice.sources.scans import printable
 from zice.storage.atomic import save_text
 from zice.taxonomy.backbone import Backbone
-from zice.taxonomy.ranks import LEVELS, LINEAGE
 from zice.taxonomy.tree import finest_taxon
 
 ASSETS = Path(__file__).parent / "assets/review"

@@ -7,9 +7,9 @@ import pandas as pd
 
 from zice.images.reading import read_image
 from zice.parallel import thread_map
+from zice.ranks import LEVELS
 from zice.storage.cache import cached
 from zice.storage.code_digest import code_digest
-from zice.taxonomy.ranks import LEVELS
 
 SIDE = 256
 

@@ -11,10 +11,10 @@ from scipy.special import softmax
 from zice.images.reading import read_image
 from zice.images.views import Crop, crop_frame, cut
 from zice.models.base import dot_scores
+from zice.ranks import LEVELS
 from zice.report.html.figure import COLOURS, Figure, new_plot
 from zice.report.results import Results
 from zice.study.runs import load_fits
-from zice.taxonomy.ranks import LEVELS
 
 RIGHT, WRONG = COLOURS[0], "#555555"
 

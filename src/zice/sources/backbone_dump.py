@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from zice.errors import ZiceError
+from zice.ranks import LINEAGE
 
 TAXON_COLUMNS = {
     "taxonID": "id",
@@ -19,7 +20,7 @@ TAXON_COLUMNS = {
     "scientificNameAuthorship": "author",
     "taxonRank": "rank",
     "taxonomicStatus": "status",
-    **{rank: rank for rank in ("kingdom", "phylum", "class", "order", "family", "genus")},
+    **{rank: rank for rank in LINEAGE},
 }
 BLOCK_BYTES = 16 << 20
 

@@ -16,9 +16,9 @@ from zice.config.live import Gbif, NetworkSettings
 from zice.net.batch import fetch_all
 from zice.net.download import fetch_reply
 from zice.net.http import Client, FetchError, user_agent
+from zice.ranks import LINEAGE
 
 PYGBIF_API = "https://api.gbif.org/v2"
-LINEAGE = ("kingdom", "phylum", "class", "order", "family", "genus")
 STATUSES = {
     "ACCEPTED": "accepted",
     "PROVISIONALLY_ACCEPTED": "doubtful",

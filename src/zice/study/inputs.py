@@ -9,9 +9,9 @@ from scipy import sparse
 
 from zice.arrays import Floats
 from zice.dataset.tables import DatasetFiles
+from zice.ranks import LEVELS
 from zice.storage.artifacts import load_matrix
 from zice.study.tasks import Features, ModelInputs
-from zice.taxonomy.ranks import LEVELS
 
 
 class ModelInputFiles(BaseModel):

@@ -10,8 +10,8 @@ from zice.evaluation.generalised import harmonic_mean, novelty, per_class_mean
 from zice.evaluation.metrics import judge
 from zice.evaluation.safe import Calibration, Guesses
 from zice.models.base import score_blocks
+from zice.ranks import LEVELS
 from zice.study.runs import Fit
-from zice.taxonomy.ranks import LEVELS
 from zice.taxonomy.tree import GAP
 
 RELIABILITIES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)

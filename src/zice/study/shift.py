@@ -9,9 +9,9 @@ import pandas as pd
 from zice.arrays import unit_rows
 from zice.dataset.tables import Dataset
 from zice.models.base import score_blocks
+from zice.ranks import LEVELS
 from zice.study.maps import separation, tsne
 from zice.study.runs import Fit, load_fits
-from zice.taxonomy.ranks import LEVELS
 
 MAX_MAPPED = 700  # points of each kind
 

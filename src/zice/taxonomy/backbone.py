@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from zice.errors import ZiceError
+from zice.ranks import LINEAGE
 from zice.sources.backbone_dump import TAXON_COLUMNS, read_animals, read_english_names
 from zice.storage.atomic import atomic
 from zice.storage.cache import file_digests
 from zice.storage.code_digest import code_digest
-from zice.taxonomy.ranks import LINEAGE
 
 COLUMNS = [*TAXON_COLUMNS.values(), "english"]
 ACCEPTED = ["accepted", "doubtful"]

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import ftfy
 import pandas as pd
 
+from zice.ranks import LINEAGE
 from zice.taxonomy.backbone import ACCEPTED, Backbone
 from zice.taxonomy.names import WORD, Name, readings
 from zice.taxonomy.near_misses import near_misses
-from zice.taxonomy.ranks import LINEAGE
 from zice.taxonomy.spelling import spellings, without_accents
 from zice.taxonomy.tails import AUTHOR, DOUBT, HYBRID, LETTERS, REMARK, SEVERAL, UNCERTAIN
 from zice.taxonomy.usages import BELOW_SPECIES, Row, Usages, find_usages

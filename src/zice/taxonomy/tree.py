@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from zice.arrays import Ints
-from zice.taxonomy.ranks import LEVELS
+from zice.ranks import LEVELS
 
 GAP = -1
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.figure import Figure as Canvas
 
+from zice.ranks import LEVELS
 from zice.report.html.figure import MARKERS, Figure
 from zice.report.html.page import Block, Section
 from zice.report.html.table import Table
 from zice.report.pictures import shortlists
 from zice.report.results import Results, headed
 from zice.storage.tables import read_table
-from zice.taxonomy.ranks import LEVELS
 
 INGREDIENTS = {
     "paper": "The paper's model",

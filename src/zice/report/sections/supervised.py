@@ -3,12 +3,12 @@
 import pandas as pd
 from sklearn.metrics import precision_recall_fscore_support
 
+from zice.ranks import LEVELS
 from zice.report.html.figure import Figure, new_plot, scatter_by
 from zice.report.html.page import Block, Section
 from zice.report.html.table import Table
 from zice.report.published import published
 from zice.report.results import Results
-from zice.taxonomy.ranks import LEVELS
 
 
 def supervised_section(results: Results) -> Section:

@@ -7,8 +7,8 @@ import torch
 
 from zice.arrays import unit_rows
 from zice.images.networks import load_open_clip
+from zice.ranks import LINEAGE
 from zice.storage.artifacts import save_matrix
-from zice.taxonomy.ranks import LINEAGE
 
 
 def run(classes: Path, weights: Path, embedding: Path) -> None:

@@ -11,9 +11,9 @@ from zice.config.encoders import Encoder
 from zice.config.visen import Captioner
 from zice.images.precision import choose_precision
 from zice.images.views import PREPROCESSING_VERSION
+from zice.ranks import LEVELS
 from zice.storage.artifacts import save_table
 from zice.storage.cache import cache_key, folder_digests
-from zice.taxonomy.ranks import LEVELS
 from zice.taxonomy.tree import GAP, lineage_codes
 from zice.visen.captioner.model import CaptionerModel, load_decoder
 from zice.visen.captioner.training import TRAINING_VERSION, train
