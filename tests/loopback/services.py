@@ -14,7 +14,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from zice.demo.collection import RANKS, SYNONYMS, write_demo
+from zice.demo.collection import SYNONYMS, write_demo
+from zice.ranks import LEVELS
 
 ROOT = "Category:Iconographia Zoologica"
 TITLE = (
@@ -85,7 +86,7 @@ def gbif_match(name, lineages):
     if not found:
         return {"diagnostics": {"matchType": "NONE", "confidence": 100}, "synonym": False}
     taxa = zip(
-        ("kingdom", *RANKS), ("Animalia", *lineages[SYNONYMS.get(found, found)]), strict=False
+        ("kingdom", *LEVELS), ("Animalia", *lineages[SYNONYMS.get(found, found)]), strict=False
     )
     classification = [{"key": n, "name": n, "rank": rank.upper()} for rank, n in taxa if n]
     rank = classification[-1]["rank"]
