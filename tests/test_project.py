@@ -11,7 +11,7 @@ from workflows import ROOT
 LAYERS = [
     *("cli", "stages", "visen", "report", "labelling", "study", "models", "dataset", "evaluation"),
     *("embeddings", "images", "taxonomy", "demo", "sources", "net", "config", "storage"),
-    *("arrays", "hardware", "parallel", "errors", "version"),
+    *("ranks", "arrays", "hardware", "parallel", "errors", "version"),
 ]
 MODULES = {
     ".".join(file.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__"): file
