@@ -66,7 +66,7 @@ split:
 # iNaturalist weights, which zice.yaml uses. `fast` is a quicker choice for `best`.
 #
 # Each encoder takes:
-#   model: ...  # A Hugging Face repository or a local folder.
+#   model: ...  # A Hugging Face repository, perhaps with `@REVISION`, or a local folder.
 #   library: timm  # Or transformers, open_clip.
 #   # `whole` trims the margins and keeps the aspect ratio, `crops` takes the paper's ten, and
 #   # `native` is the model's own resizing and cropping.
@@ -76,8 +76,11 @@ split:
 #   precision: auto
 #   whiten_paper: true  # Make the paper white in the whole view.
 #   head: false  # Keep the model's last linear layer.
+#   # How an open_clip model is told a name. `{lineage}` is the ranks in a row.
+#   prompt: 'an illustration of {english} ({latin})'
 encoders:
   inception: {model: timm/inception_v3.tv_in1k, view: crops}
+  image_text: {model: timm/ViT-B-16-SigLIP2@eee10eff6dd8cabae2d7f379d4e8cfcd352030aa, library: open_clip}
   dinov2: {model: timm/vit_base_patch14_reg4_dinov2.lvd142m}
   fast: {model: timm/vit_small_patch14_reg4_dinov2.lvd142m, patches: 121}
 

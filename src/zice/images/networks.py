@@ -1,11 +1,13 @@
 """Load a timm, transformers or open_clip image model from a folder, with its preprocessing."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
 from PIL import Image
+from safetensors import SafetensorError, safe_open
 from torch import nn
 
 from zice.config.encoders import Encoder
@@ -27,7 +29,7 @@ def load_network(folder: Path, settings: Encoder) -> VisionModel:
     loaders = {"timm": _timm, "transformers": _transformers, "open_clip": _open_clip}
     try:
         return loaders[settings.library](folder, settings)
-    except (OSError, AttributeError, KeyError, ValueError, RuntimeError) as error:
+    except (OSError, AttributeError, KeyError, ValueError, RuntimeError, SafetensorError) as error:
         raise ZiceError(
             f"The encoder `{settings.model}` does not load as a {settings.library} model: {error}"
         ) from error
@@ -77,15 +79,38 @@ def _transformers(folder: Path, _: Encoder) -> VisionModel:
 
 
 def load_open_clip(folder: Path) -> tuple[nn.Module, Preprocess]:
-    try:
-        import open_clip
-    except ImportError as error:
-        raise ZiceError("open_clip encoders need the extra: pip install '.[clip]'") from error
+    import open_clip
+
     model, preprocess = open_clip.create_model_from_pretrained(f"local-dir:{folder}")
     return model.eval(), preprocess
 
 
 def _open_clip(folder: Path, _: Encoder) -> VisionModel:
+    if tower := _siglip_tower(folder):
+        return tower
     model, preprocess = load_open_clip(folder)
-    tower = model.get_submodule("visual")
-    return VisionModel(tower, preprocess, tower.image_mean, tower.image_std)  # type: ignore[arg-type]
+    visual = model.get_submodule("visual")
+    return VisionModel(visual, preprocess, visual.image_mean, visual.image_std)  # type: ignore[arg-type]
+
+
+def _siglip_tower(folder: Path) -> VisionModel | None:
+    """SigLIP's image tower is a plain timm model, which loads in a fraction of the whole's time."""
+    description = json.loads((folder / "open_clip_config.json").read_bytes())
+    vision, data = description["model_cfg"]["vision_cfg"], description.get("preprocess_cfg", {})
+    layout = vision.get("timm_pool"), vision.get("timm_proj"), data.get("resize_mode")
+    weights = folder / "open_clip_model.safetensors"
+    if layout != ("map", "none", "squash") or not weights.exists():
+        return None
+    import timm
+    from torchvision import transforms
+
+    with torch.device("meta"):
+        model = timm.create_model(vision["timm_model_name"], num_classes=0, weight_init="skip")
+    with safe_open(weights, "pt") as file:
+        keys = model.state_dict()
+        model.load_state_dict({k: file.get_tensor(f"visual.trunk.{k}") for k in keys}, assign=True)
+    resize = transforms.Resize(
+        (vision["image_size"],) * 2, transforms.InterpolationMode(data["interpolation"])
+    )
+    steps = [resize, transforms.ToTensor(), transforms.Normalize(data["mean"], data["std"])]
+    return VisionModel(model, transforms.Compose(steps), data["mean"], data["std"])

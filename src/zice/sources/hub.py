@@ -15,23 +15,29 @@ WEIGHTS = (["model*.safetensors", "open_clip_model.safetensors"], ["*pytorch_mod
 
 def fetch_model(model: str, folder: Path) -> None:
     """Copy a local folder's model, or a Hugging Face repository's, into `folder`."""
+    files = model_files(model)
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in files:
+        shutil.copyfile(file, folder / file.name)
+
+
+def model_files(model: str) -> list[Path]:
+    """The files of a local folder's model, or of `REPOSITORY[@REVISION]` in the hub's cache."""
     for weights in WEIGHTS:
         origin = Path(model) if Path(model).is_dir() else _download(model, DESCRIPTIONS + weights)
         if any(file for pattern in weights for file in origin.glob(pattern)):
-            folder.mkdir(parents=True, exist_ok=True)
-            for file in (
-                file for pattern in DESCRIPTIONS + weights for file in origin.glob(pattern)
-            ):
-                shutil.copyfile(file, folder / file.name)
-            return
+            return [file for pattern in DESCRIPTIONS + weights for file in origin.glob(pattern)]
     raise ZiceError(f"The encoder `{model}` holds no model weights.")
 
 
-def _download(repository: str, patterns: list[str]) -> Path:
+def _download(model: str, patterns: list[str]) -> Path:
+    repository, _, revision = model.removeprefix("hf-hub:").partition("@")
     try:
-        return Path(snapshot_download(repository.removeprefix("hf-hub:"), allow_patterns=patterns))
+        return Path(
+            snapshot_download(repository, revision=revision or None, allow_patterns=patterns)
+        )
     except (OSError, HFValidationError) as error:
         raise ZiceError(
-            f"The encoder `{repository}` is not a folder, and could not be fetched from "
+            f"The encoder `{model}` is not a folder, and could not be fetched from "
             f"Hugging Face: {str(error).strip().splitlines()[0]}"
         ) from error
