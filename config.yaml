@@ -30,6 +30,7 @@ cache: null
 illustrations:
   path: null  # A table or a folder. With null, there is none.
   root: null  # Where a table's files are. Null is the table's own folder.
+  more: []  # Further tables or folders. A table's files are in its own folder.
   decisions: []  # Tables exported by the review page. They add training plates only.
 
 taxonomy:
@@ -41,6 +42,7 @@ taxonomy:
 photographs:
   path: null  # A table or a folder. With null, there is none.
   root: null  # Where a table's files are. Null is the table's own folder.
+  more: []  # Further tables or folders. A table's files are in its own folder.
 
 # With neither `vectors` nor `folder`, text is switched off.
 text:
@@ -55,6 +57,7 @@ text:
 verification:
   path: null  # A table or a folder. With null, there is none.
   root: null  # Where a table's files are. Null is the table's own folder.
+  more: []  # Further tables or folders. A table's files are in its own folder.
   source: null  # A book of the illustrations, which is then left out in a run of its own.
 
 split:
@@ -63,7 +66,8 @@ split:
   seen_share: 0.2  # The share of training plates held out as seen test cases, in runs of their own.
 
 # Only encoders that a model names are run. `inception` is an ImageNet stand-in for the paper's
-# iNaturalist weights, which zice.yaml uses. `fast` is a quicker choice for `best`.
+# iNaturalist weights, which zice.yaml uses. `image_text` sees images and reads names; give it
+# another open_clip model to try BioCLIP. `dinov2` and `fast` read no names.
 #
 # Each encoder takes:
 #   model: ...  # A Hugging Face repository, perhaps with `@REVISION`, or a local folder.
@@ -103,15 +107,17 @@ training:
   max_epochs: 300
   tuned: false  # Take the learning rate and weight decay from the target `tune`.
 
-# Add an entry to train one more model. Every study needs `paper`, `best` and `majority`. Those from
+# Add an entry to train one more model. Every study needs `paper`, `best` and `majority`. `strict`
+# is `best` without names, and `names_only` is the untrained image-text model. Those from
 # `hierarchy` to `fused_hpl` are the paper's Table 4, and the `tree_` ones are the steps from
 # `paper` to `best`. The last four are classical methods (docs/visen.md), whose lists of values are
 # grids, searched on validation.
 #
 # Each model takes:
-#   method: ...  # One of prototypical, tree, majority, eszsl, sae, sync and cdl.
+#   method: ...  # One of prototypical, tree, names, majority, eszsl, sae, sync and cdl.
 #   encoder: inception  # A name from `encoders`.
-#   # Any of hierarchy, text, photographs, and names (an open_clip encoder's text tower).
+#   # Any of hierarchy, text, photographs, and names. A tree whose encoder is not an open_clip model
+#   # goes without names.
 #   sources: [hierarchy]
 #   shuffle_labels: false  # A control, which should fall to chance.
 #
@@ -155,7 +161,9 @@ training:
 #   most_atoms: 400  # One atom for each seen class, up to this many.
 models:
   paper: {method: prototypical, sources: [hierarchy, photographs], hierarchical_loss: true}
-  best: {method: tree, encoder: dinov2, sources: [hierarchy, text, photographs]}
+  best: {method: tree, encoder: image_text, sources: [hierarchy, text, photographs, names]}
+  strict: {method: tree, encoder: image_text, sources: [hierarchy, text, photographs]}
+  names_only: {method: names}
   majority: {method: majority}
   hierarchy: {method: prototypical, sources: [hierarchy]}
   text: {method: prototypical, sources: [text]}
@@ -167,22 +175,34 @@ models:
   concatenated: {method: prototypical, sources: [hierarchy, text, photographs], fusion: concatenated}
   fused_hpl: {method: prototypical, sources: [hierarchy, text, photographs], hierarchical_loss: true}
   tree_inception: {method: tree, encoder: inception, sources: [hierarchy], stacking: false}
-  tree_dinov2: {method: tree, encoder: dinov2, sources: [hierarchy], stacking: false}
-  tree_stacked: {method: tree, encoder: dinov2, sources: [hierarchy]}
-  tree_photographs: {method: tree, encoder: dinov2, sources: [hierarchy, photographs], align_photographs: false}
-  tree_aligned: {method: tree, encoder: dinov2, sources: [hierarchy, photographs]}
-  sae: {method: sae, encoder: dinov2}
-  sync: {method: sync, encoder: dinov2}
-  cdl: {method: cdl, encoder: dinov2}
-  eszsl: {method: eszsl, encoder: dinov2}
+  tree_image_text: {method: tree, encoder: image_text, sources: [hierarchy], stacking: false}
+  tree_stacked: {method: tree, encoder: image_text, sources: [hierarchy]}
+  tree_photographs: {method: tree, encoder: image_text, sources: [hierarchy, photographs], align_photographs: false}
+  tree_aligned: {method: tree, encoder: image_text, sources: [hierarchy, photographs]}
+  sae: {method: sae, encoder: image_text}
+  sync: {method: sync, encoder: image_text}
+  cdl: {method: cdl, encoder: image_text}
+  eszsl: {method: eszsl, encoder: image_text}
 
 study:
-  # Models that, like `paper` and `best`, get every split, held-out seen plates and safe answers.
+  # Models that, like `paper`, `best`, `strict` and `names_only`, get every split, held-out seen
+  # plates and safe answers.
   in_depth: []
   each_source: [best]  # Models that are also fitted without each source (book) in turn.
   tsne_iterations: 1000  # The paper has 5000.
   tsne_perplexity: 30  # The paper has 100.
   tuning_trials: 20
+
+# The model to label with, in results/NAME/model. The study's figures never include it.
+saved_model:
+  # The model that your plates add to: `starter`, a model folder, or null for none. It must have the
+  # encoder of `best`; with another encoder, the starter is left out.
+  start_from: starter
+  # Choose among tens of thousands of the backbone's species, not only the pictured ones. The
+  # starter does so already. Their names take from 15 minutes to an hour to encode, once.
+  wide_candidates: false
+  # A folder or table of images without an animal, such as plants and maps, to learn from.
+  not_animals: null
 
 labelling:
   scans: null  # A folder for `all` to label, into results/NAME/labels/.

@@ -14,6 +14,7 @@ dependencies:
       - MarkupSafe==3.0.4
       - matplotlib==3.11.2
       - numpy==2.4.6
+      - open_clip_torch==4.3.0
       - opencv-python-headless==5.1.0.95
       - openpyxl==3.1.5
       - optuna==5.1.0

@@ -10,6 +10,7 @@ taxonomy:
   backbone: taxonomy/backbone.zip
 photographs:
   path: photos/photos.csv
+  more: [more_photos/photos.csv]
 text:
   folder: text
   # The plates' own books. Vectors trained on them would learn each name's book, and so its style.

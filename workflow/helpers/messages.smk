@@ -16,6 +16,12 @@ onsuccess:
     lines = [f"Results are in {OUT}/"]
     if (OUT / "report.html").exists():
         lines = [f"The report is {OUT}/report.html"]
+    if (OUT / "model/model.json").exists():
+        about = json.loads((OUT / "model/model.json").read_bytes())
+        lines += [
+            *about.get("summary", []),
+            f"To label with it: zice label --model {OUT}/model",
+        ]
     if CONFIG.is_demo:
         zice = os.path.relpath(Path(sys.executable).with_name("zice"))
         command = "run all --configfile workflow/configs/plates-online.yaml"

@@ -57,7 +57,7 @@ def listings(wildcards):
 def collection(kind):
     given = getattr(CONFIG, kind)
     path = given.path if kind == "verification" else or_demo(given.path, f"{kind}.csv")
-    return Collection(path=path, root=given.root)
+    return Collection(path=path, root=given.root, more=given.more)
 
 
 def decisions(kind):
@@ -76,6 +76,12 @@ def files_of(kind):
     return or_exit(local_files, getattr(CONFIG, kind), decisions(kind), kind != "verification")
 
 
+def not_animal_files(_):
+    from zice.sources.catalogue import local_files
+
+    return or_exit(local_files, Collection(path=CONFIG.saved_model.not_animals), [], False)
+
+
 def backbone_params():
     if GBIF == "dump":
         return fetching("dataset.gbif_dump", "gbif", dict(settings=CONFIG.gbif))
@@ -88,6 +94,7 @@ def backbone_params():
             text_exclude=CONFIG.text.exclude,
         )
         files = [CONFIG.photographs.path, CONFIG.taxonomy.corrections, CONFIG.text.folder]
+        files += CONFIG.photographs.more
         files += inaturalist2018_annotations("categories")
         return fetching(
             "dataset.gbif_api", "gbif", dict(settings=CONFIG.gbif, others=names), watch=files

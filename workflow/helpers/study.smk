@@ -18,15 +18,25 @@ def embedding_file(name, encoder):
 def model_inputs(model):
     """The files that a model learns from, as `ModelInputFiles` names them."""
     settings = CONFIG.models[model]
+    reads_names = CONFIG.encoders[settings.encoder].reads_names
+    embeddings = [name for name in settings.sources if name != "names" or reads_names]
     files = {
         "dataset": TABLES,
         "features": FEATURES.format(encoder=settings.encoder, kind="illustrations"),
-        "embeddings": {name: embedding_file(name, settings.encoder) for name in settings.sources},
+        "embeddings": {name: embedding_file(name, settings.encoder) for name in embeddings},
     }
     if settings.method == "tree" and "photographs" in settings.sources:
         files["photographs"] = f"{DATASET}/photographs.parquet"
         files["photograph_features"] = FEATURES.format(encoder=settings.encoder, kind="photographs")
+    if settings.method == "tree" and "names" in embeddings:
+        files["prompts"] = embedding_file("prompts", settings.encoder)
     return files
+
+
+def saved_model_inputs():
+    """Those of `best`, less the class embeddings: it has no text, and encodes its own names."""
+    files = model_inputs("best")
+    return {key: paths for key, paths in files.items() if key not in {"embeddings", "prompts"}}
 
 
 def training_inputs(wildcards):

@@ -109,13 +109,15 @@ rule photographs:
 
 
 rule names:
-    """Embed the classes by an open_clip model's text tower."""
+    """Embed the classes by their names, as an image-text model reads them."""
     input:
+        backbone=rules.backbone.output.backbone,
         classes=TABLES["classes"],
         weights=f"{OUT}/encoders/{{encoder}}",
     output:
         embedding=f"{DATASET}/embeddings/names-{{encoder}}.npy",
-        _rows=f"{DATASET}/embeddings/names-{{encoder}}.parquet",
+        prompts=f"{DATASET}/embeddings/prompts-{{encoder}}.npy",
+        _rows=[f"{DATASET}/embeddings/{name}-{{encoder}}.parquet" for name in ("names", "prompts")],
     log:
         log_file("names-{encoder}"),
     benchmark:
@@ -124,9 +126,9 @@ rule names:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=4000,
-        runtime=60,
+        **on_gpu(6000),
+        runtime=240,
     params:
-        **stage("dataset.names"),
+        **stage("dataset.names", lambda w: dict(settings=CONFIG.encoders[w.encoder], cache=CACHE)),
     shell:
         STAGE

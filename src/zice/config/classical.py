@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from zice.config.models import Majority, Method, Prototypical, Tree
+from zice.config.models import Majority, Method, NamesOnly, Prototypical, Tree
 
 Value = TypeVar("Value")
 Grid = Annotated[list[Value], Field(min_length=1)]
@@ -65,11 +65,11 @@ class Cdl(Classical):
     """One atom for each seen class, up to this many."""
 
 
-AnyMethod = Majority | Prototypical | Tree | Eszsl | Sae | Sync | Cdl
+AnyMethod = Majority | NamesOnly | Prototypical | Tree | Eszsl | Sae | Sync | Cdl
 
 CLASSICAL_MODELS: dict[str, AnyMethod] = {
-    "sae": Sae(encoder="dinov2"),
-    "sync": Sync(encoder="dinov2"),
-    "cdl": Cdl(encoder="dinov2"),
-    "eszsl": Eszsl(encoder="dinov2"),
+    "sae": Sae(encoder="image_text"),
+    "sync": Sync(encoder="image_text"),
+    "cdl": Cdl(encoder="image_text"),
+    "eszsl": Eszsl(encoder="image_text"),
 }

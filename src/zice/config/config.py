@@ -12,7 +12,7 @@ from zice.config.data import Collection, Illustrations, Split, Taxonomy, Text, V
 from zice.config.encoders import DEFAULT_ENCODERS, Encoder
 from zice.config.live import Services
 from zice.config.models import DEFAULT_MODELS, Training, Tree
-from zice.config.study import Demo, Labelling, Plan, Study
+from zice.config.study import Demo, Labelling, Plan, SavedModelSettings, Study
 from zice.config.visen import CAPTIONER, RES101, VisenSettings
 
 REQUIRED_MODELS = ("paper", "best", "majority")
@@ -43,7 +43,8 @@ class Config(Services, VisenSettings):
     split: Split = Split()
     encoders: dict[Slug, Encoder] = DEFAULT_ENCODERS
     """Only encoders that a model names are run. `inception` is an ImageNet stand-in for the
-    paper's iNaturalist weights, which zice.yaml uses. `fast` is a quicker choice for `best`.
+    paper's iNaturalist weights, which zice.yaml uses. `image_text` sees images and reads
+    names; give it another open_clip model to try BioCLIP. `dinov2` and `fast` read no names.
     """
     shards: PositiveInt = 1
     """On a cluster: how many jobs share the encoding."""
@@ -55,11 +56,14 @@ class Config(Services, VisenSettings):
     """
     models: dict[Slug, Annotated[AnyMethod, Field(discriminator="method")]] = MODELS
     """Add an entry to train one more model. Every study needs `paper`, `best` and `majority`.
+    `strict` is `best` without names, and `names_only` is the untrained image-text model.
     Those from `hierarchy` to `fused_hpl` are the paper's Table 4, and the `tree_` ones are the
     steps from `paper` to `best`. The last four are classical methods (docs/visen.md), whose
     lists of values are grids, searched on validation.
     """
     study: Study = Study()
+    saved_model: SavedModelSettings = SavedModelSettings()
+    """The model to label with, in results/NAME/model. The study's figures never include it."""
     labelling: Labelling = Labelling()
     demo: Demo = Demo()
     """Replaces the same settings of `training` in the demo, to keep it quick."""
@@ -100,6 +104,9 @@ class Config(Services, VisenSettings):
         for name, model in self.models.items():
             if model.encoder not in self.encoders:
                 raise ValueError(f"models.{name}.encoder: `{model.encoder}` is not in `encoders`")
+            needs_names = "names" in model.sources and not isinstance(model, Tree)
+            if needs_names and not self.encoders[model.encoder].reads_names:
+                raise ValueError(f"models.{name}: names need an encoder with `library: open_clip`")
         for name in (*REQUIRED_MODELS, *self.study.in_depth, *self.study.each_source):
             if name not in self.models:
                 raise ValueError(f"models: the study needs the model `{name}`")
@@ -138,7 +145,7 @@ class Config(Services, VisenSettings):
     @property
     def active_models(self) -> list[str]:
         """The models to fit. One whose embedding is switched off would only repeat another."""
-        kept = {*REQUIRED_MODELS, *self.study.in_depth, *self.study.each_source}
+        kept = {*REQUIRED_MODELS, "strict", *self.study.in_depth, *self.study.each_source}
         off = set(self.embeddings_off)
         return [name for name, m in self.models.items() if name in kept or not off & set(m.sources)]
 
@@ -147,7 +154,7 @@ class Config(Services, VisenSettings):
         return self.model_dump(mode="json", exclude={"cache", "contact", "shards", "gpu", "http"})
 
     def plan(self, model: str) -> Plan:
-        in_depth = model in {"paper", "best", *self.study.in_depth}
+        in_depth = model in {"paper", "best", "strict", "names_only", *self.study.in_depth}
         return Plan(
             split_seeds=self.split.seeds,
             in_depth=in_depth,

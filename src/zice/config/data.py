@@ -1,6 +1,8 @@
 """Settings for what goes into a dataset."""
 
-from pydantic import Field, PositiveInt
+from typing import Self
+
+from pydantic import Field, PositiveInt, model_validator
 
 from zice.config.base import InputPath, Settings, Share
 
@@ -10,6 +12,19 @@ class Collection(Settings):
     """A table or a folder. With null, there is none."""
     root: InputPath | None = None
     """Where a table's files are. Null is the table's own folder."""
+    more: list[InputPath] = []
+    """Further tables or folders. A table's files are in its own folder."""
+
+    @model_validator(mode="after")
+    def _has_a_first_part(self) -> Self:
+        if self.more and not self.path:
+            raise ValueError("give the first table or folder as `path`, and the others in `more`")
+        return self
+
+    @property
+    def parts(self) -> list["Collection"]:
+        first = Collection(path=self.path, root=self.root)
+        return [first, *(Collection(path=path) for path in self.more)]
 
 
 class Illustrations(Collection):

@@ -31,11 +31,13 @@ class Method(Settings):
     """What every model has. `module` is where its `fit` is."""
 
     method: str
-    """One of prototypical, tree, majority, eszsl, sae, sync and cdl."""
+    """One of prototypical, tree, names, majority, eszsl, sae, sync and cdl."""
     encoder: Slug = "inception"
     """A name from `encoders`."""
     sources: list[EmbeddingName] = Field(default=["hierarchy"], min_length=1)
-    """Any of hierarchy, text, photographs, and names (an open_clip encoder's text tower)."""
+    """Any of hierarchy, text, photographs, and names. A tree whose encoder is not an open_clip
+    model goes without names.
+    """
     shuffle_labels: bool = False
     """A control, which should fall to chance."""
 
@@ -55,6 +57,16 @@ class Majority(Method):
     @property
     def module(self) -> str:
         return "zice.models.majority"
+
+
+class NamesOnly(Method):
+    method: Literal["names"] = "names"
+    encoder: Slug = "image_text"
+    sources: list[Literal["names"]] = Field(default=["names"], min_length=1)  # type: ignore[assignment]
+
+    @property
+    def module(self) -> str:
+        return "zice.models.names"
 
 
 class Prototypical(Method):
@@ -91,14 +103,16 @@ def _network(*sources: EmbeddingName, **options: Any) -> Prototypical:
     return Prototypical(sources=list(sources), **options)
 
 
-def _tree(*sources: EmbeddingName, encoder: str = "dinov2", **options: Any) -> Tree:
+def _tree(*sources: EmbeddingName, encoder: str = "image_text", **options: Any) -> Tree:
     return Tree(encoder=encoder, sources=list(sources), **options)
 
 
 ALL: tuple[EmbeddingName, ...] = ("hierarchy", "text", "photographs")
-DEFAULT_MODELS: dict[str, Majority | Prototypical | Tree] = {
+DEFAULT_MODELS: dict[str, Majority | NamesOnly | Prototypical | Tree] = {
     "paper": _network("hierarchy", "photographs", hierarchical_loss=True),
-    "best": _tree(*ALL),
+    "best": _tree(*ALL, "names"),
+    "strict": _tree(*ALL),
+    "names_only": NamesOnly(),
     "majority": Majority(),
     "hierarchy": _network("hierarchy"),
     "text": _network("text"),
@@ -110,7 +124,7 @@ DEFAULT_MODELS: dict[str, Majority | Prototypical | Tree] = {
     "concatenated": _network(*ALL, fusion="concatenated"),
     "fused_hpl": _network(*ALL, hierarchical_loss=True),
     "tree_inception": _tree("hierarchy", encoder="inception", stacking=False),
-    "tree_dinov2": _tree("hierarchy", stacking=False),
+    "tree_image_text": _tree("hierarchy", stacking=False),
     "tree_stacked": _tree("hierarchy"),
     "tree_photographs": _tree("hierarchy", "photographs", align_photographs=False),
     "tree_aligned": _tree("hierarchy", "photographs"),

@@ -1,14 +1,19 @@
 """Settings for the study as a whole."""
 
+from pathlib import Path
+from typing import Annotated, Literal
+
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from zice.config.base import InputPath, Settings, Slug
 
+STARTER = Path(__file__).parent.parent / "starter"
+
 
 class Study(Settings):
     in_depth: list[Slug] = []
-    """Models that, like `paper` and `best`, get every split, held-out seen plates and safe
-    answers.
+    """Models that, like `paper`, `best`, `strict` and `names_only`, get every split, held-out
+    seen plates and safe answers.
     """
     each_source: list[Slug] = ["best"]
     """Models that are also fitted without each source (book) in turn."""
@@ -28,6 +33,21 @@ class Labelling(Settings):
     """This and the next two are as the options of `zice label`."""
     within: str | None = None
     candidates: InputPath | None = None
+
+
+class SavedModelSettings(Settings):
+    start_from: Annotated[
+        Literal["starter"] | InputPath | None, Field(union_mode="left_to_right")
+    ] = "starter"
+    """The model that your plates add to: `starter`, a model folder, or null for none. It must have
+    the encoder of `best`; with another encoder, the starter is left out.
+    """
+    wide_candidates: bool = False
+    """Choose among tens of thousands of the backbone's species, not only the pictured ones. The
+    starter does so already. Their names take from 15 minutes to an hour to encode, once.
+    """
+    not_animals: InputPath | None = None
+    """A folder or table of images without an animal, such as plants and maps, to learn from."""
 
 
 class Demo(Settings):

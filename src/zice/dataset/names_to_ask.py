@@ -28,7 +28,7 @@ class OtherNames(BaseModel):
 def spellings_to_ask(
     catalogues: list[Path], others: OtherNames, network: NetworkSettings
 ) -> set[str]:
-    tables = [*map(pd.read_parquet, catalogues), read_collection(others.photographs)]
+    tables = [*map(pd.read_parquet, catalogues), *map(read_collection, others.photographs.parts)]
     texts = {text for table in tables for options in table["readings"] for text in options}
     if others.corrections:
         corrected = read_corrections(others.corrections).values()

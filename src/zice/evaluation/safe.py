@@ -49,6 +49,9 @@ class Guesses:
     def join(cls, parts: list[Self]) -> Self:
         return cls(np.vstack([p.taxa for p in parts]), np.vstack([p.predictors for p in parts]))
 
+    def __getitem__(self, images: Bools) -> Self:
+        return type(self)(self.taxa[images], self.predictors[images])
+
     def members(self, levels: Ints, candidates: Ints) -> Ints:
         """For each image, a row of `candidates` within its guess at `levels`; 0 if `NO_ANSWER`."""
         members = np.zeros(len(levels), int)
@@ -106,9 +109,15 @@ class Calibration:
             waiting &= self.probabilities[:, level] < thresholds[level]
         return thresholds
 
-    def safe_levels(self, guesses: Guesses, reliability: float) -> Ints:
-        """For each image the finest level that is safe, or `NO_ANSWER`."""
-        safe = (self.probability(guesses) >= self.thresholds(reliability)) & (guesses.taxa != GAP)
+    def safe_levels(
+        self, guesses: Guesses, reliability: float, strict: Bools | bool = False
+    ) -> Ints:
+        """For each image the finest level that is safe, or `NO_ANSWER`.
+
+        A guess marked in `strict` (images, levels) must also meet the reliability on its own.
+        """
+        least = np.maximum(self.thresholds(reliability), reliability * strict)
+        safe = (self.probability(guesses) >= least) & (guesses.taxa != GAP)
         return np.where(safe, np.arange(safe.shape[1]), NO_ANSWER).max(axis=1)
 
 

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from zice.arrays import Floats, Ints
+from zice.arrays import Bools, Floats, Ints
 
 BLOCK_SCORES = 8_000_000
+NAME_SCALE = 100  # about the factor from a cosine to a logit with which image-text models train
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,15 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Names:
+    """The names of the classes and of their taxa, in the space of the image features."""
+
+    vectors: Floats  # (prompts, d), of unit length
+    rows: dict[str, Ints]  # for `species` and any other kind of name, each class's vector
+    has_english: Bools  # (classes,)
+
+
+@dataclass(frozen=True)
 class Task:
     """All that a model may learn from. Test images are not in here."""
 
@@ -44,6 +54,7 @@ class Task:
     seed: int = 0
     coarse: Evidence | None = None  # plates named only to a genus or above
     photographs: Evidence | None = None
+    names: Names | None = None
 
 
 @dataclass(frozen=True)

@@ -85,10 +85,10 @@ def read_decided(path: Path, key: str) -> pd.DataFrame:
 def local_files(collection: Collection, decisions: list[Path], named: bool) -> list[Path]:
     """The inputs of a catalogue: a folder, or tables and the files that they name."""
     tables = [read_decisions(path) for path in decisions]
-    if collection.path and not collection.path.is_dir():
-        tables.append(read_collection(collection, named))
+    parts = [part for part in collection.parts if part.path]
+    tables += [read_collection(part, named) for part in parts if part.path and part.path.is_file()]
     named_files = [split_page(path)[0] for table in tables for path in table["path"].dropna()]
-    return [*filter(None, [collection.path]), *decisions, *named_files]
+    return [*(part.path for part in parts if part.path), *decisions, *named_files]
 
 
 def _locate(table: pd.DataFrame, origin: Path, root: Path) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from zice.arrays import Floats
 from zice.dataset.tables import DatasetFiles
+from zice.models.base import Names
 from zice.ranks import LEVELS
 from zice.storage.artifacts import load_matrix
 from zice.study.tasks import Features, ModelInputs
@@ -17,9 +18,10 @@ from zice.study.tasks import Features, ModelInputs
 class ModelInputFiles(BaseModel):
     dataset: DatasetFiles
     features: Path
-    embeddings: dict[str, Path]
+    embeddings: dict[str, Path] = {}
     photographs: Path | None = None
     photograph_features: Path | None = None
+    prompts: Path | None = None
 
     def load(self) -> ModelInputs:
         photos, photo_features = pd.DataFrame(columns=LEVELS, dtype="str"), np.zeros((0, 0), "f4")
@@ -27,8 +29,15 @@ class ModelInputFiles(BaseModel):
             photos = pd.read_parquet(self.photographs)
             photo_features = Features.load(self.photograph_features).of(photos)
         embeddings = {name: _read_embedding(path) for name, path in self.embeddings.items()}
-        features = Features.load(self.features)
-        return ModelInputs(self.dataset.load(), features, embeddings, photos, photo_features)
+        dataset, features = self.dataset.load(), Features.load(self.features)
+        names = _read_names(self.prompts, dataset.classes) if self.prompts else None
+        return ModelInputs(dataset, features, embeddings, photos, photo_features, names)
+
+
+def _read_names(path: Path, classes: pd.DataFrame) -> Names:
+    vectors, prompts = load_matrix(path)
+    rows = prompts.groupby("kind", sort=False).indices
+    return Names(vectors.astype(np.float32), rows, classes["english"].notna().to_numpy())
 
 
 def _read_embedding(path: Path) -> Floats | sparse.csr_array:

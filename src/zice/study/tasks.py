@@ -16,7 +16,7 @@ from zice.config.models import Method
 from zice.config.study import Plan
 from zice.dataset.tables import Dataset, Run
 from zice.errors import ZiceError
-from zice.models.base import Evidence, Samples, Scorer, Task
+from zice.models.base import Evidence, Names, Samples, Scorer, Task
 from zice.storage.artifacts import load_matrix
 from zice.study.runs import Fit, plan_runs
 
@@ -63,6 +63,7 @@ class ModelInputs:
     embeddings: dict[str, Floats | sparse.csr_array]
     photographs: pd.DataFrame
     photograph_features: Floats
+    names: Names | None = None
 
     def task(self, run: Run) -> Task:
         plates = self.dataset.plates_of(run).query("usable")
@@ -84,6 +85,7 @@ class ModelInputs:
             seed,
             coarse=Evidence(self.features.of(coarse), of_coarse),
             photographs=Evidence(self.photograph_features, of_photographs),
+            names=self.names,
         )
 
 

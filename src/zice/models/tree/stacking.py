@@ -10,21 +10,32 @@ RIVALS = 96  # the likeliest wrong classes of an image, and as many others drawn
 PENALTY = 1.0
 
 
+def nearest_allowed(scores: Floats, labels: Ints, allowed: Bools, lineages: Ints) -> Ints:
+    """Each label, or where it is no candidate, the likeliest of its nearest relatives that is."""
+    labels, candidates = labels.copy(), np.flatnonzero(allowed)
+    for image in np.flatnonzero(~allowed[labels]):
+        relatives = candidates
+        for level, taxon in enumerate(lineages[labels[image]]):
+            nearer = relatives[lineages[relatives, level] == taxon]
+            relatives = nearer if len(nearer) else relatives
+        labels[image] = relatives[scores[image, relatives].argmax()]
+    return labels
+
+
 def shortlist(
     scores: Floats, labels: Ints, allowed: Bools, random: np.random.Generator
 ) -> tuple[Ints, Floats]:
     """For each image the true class, then its rivals; and the log of how many each stands for."""
-    ranked = np.where(allowed, scores, -np.inf)
-    ranked[np.arange(len(labels)), labels] = np.inf
-    count = int(allowed.sum())
-    columns = np.argsort(-ranked, axis=1, kind="stable")[:, :count]
-    if count <= 2 * RIVALS + 1:
-        return columns, np.zeros(columns.shape)
-    rest = count - RIVALS - 1
+    candidates = np.flatnonzero(allowed)
+    ranked = -scores[:, candidates]
+    ranked[np.arange(len(labels)), np.searchsorted(candidates, labels)] = -np.inf
+    if len(candidates) <= 2 * RIVALS + 1:
+        return candidates[np.argsort(ranked, axis=1, kind="stable")], np.zeros(ranked.shape)
+    order, rest = np.argpartition(ranked, (0, RIVALS), axis=1), len(candidates) - RIVALS - 1
     drawn = RIVALS + 1 + random.integers(rest, size=(len(labels), RIVALS))
-    columns = np.hstack([columns[:, : RIVALS + 1], np.take_along_axis(columns, drawn, axis=1)])
+    columns = np.hstack([order[:, : RIVALS + 1], np.take_along_axis(order, drawn, axis=1)])
     stands_for = np.repeat([1, rest / RIVALS], [RIVALS + 1, RIVALS])
-    return columns, np.tile(np.log(stands_for), (len(labels), 1))
+    return candidates[columns], np.tile(np.log(stands_for), (len(labels), 1))
 
 
 def fit_weights(values: Floats, offsets: Floats, start: Floats) -> Floats:

@@ -18,9 +18,10 @@ def run(
     listings: Sequence[Path] = (),
     decisions: Sequence[Path] = (),
 ) -> None:
-    parts = [read_collection(collection, named=kind != "verification")]
-    if collection.path and collection.path.is_dir():
-        parts = [with_all_pages(parts[0])]
+    parts = []
+    for part in collection.parts:
+        listed = read_collection(part, named=kind != "verification")
+        parts.append(with_all_pages(listed) if part.path and part.path.is_dir() else listed)
     parts += [as_catalogue(pd.read_parquet(listing)) for listing in listings]
     if decisions:
         parts.append(latest_decisions(decisions))

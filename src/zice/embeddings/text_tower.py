@@ -1,0 +1,65 @@
+"""Encode prompts with an open_clip model's text tower. Each is encoded once, and cached."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from zice.arrays import Floats, unit_rows
+from zice.config.encoders import Encoder
+from zice.parallel import thread_map
+from zice.storage.cache import cache_key, cached, folder_digests
+
+logger = logging.getLogger(__name__)
+
+BATCH = 16
+
+
+@dataclass(frozen=True)
+class TextTower:
+    weights: Path
+    settings: Encoder
+    cache: Path
+
+    def __call__(self, prompts: Iterable[str]) -> Floats:
+        """A unit row for each prompt."""
+        prompts = list(prompts)
+        stored = cached(self.cache_folder(), prompts, self._encode, save_every=1024)
+        vectors = np.frombuffer(b"".join(map(stored.__getitem__, prompts)), np.float16)
+        return unit_rows(vectors.reshape(len(prompts), -1).astype(np.float32))
+
+    def cache_folder(self) -> Path:
+        recipe = [folder_digests(self.weights, self.cache), self._is_bfloat16()]
+        return self.cache / "prompts" / cache_key(recipe)
+
+    def _is_bfloat16(self) -> bool:
+        # Imported late, here and below: torch takes seconds, and most prompts are known.
+        from zice.images.precision import choose_precision
+
+        return choose_precision(self.settings) == "bfloat16"
+
+    def _encode(self, prompts: list[str]) -> Iterator[bytes]:
+        import torch
+        from open_clip import get_tokenizer
+
+        from zice.images.networks import load_open_clip
+        from zice.images.precision import choose_device
+
+        logger.info("Encoding %d new names.", len(prompts))
+        device = choose_device()
+        model = load_open_clip(self.weights)[0]
+        model.to(device, torch.bfloat16 if self._is_bfloat16() else torch.float32)
+        tokens = get_tokenizer(f"local-dir:{self.weights}")(prompts)
+
+        @torch.inference_mode()
+        def encode(batch: torch.Tensor) -> Floats:
+            return model.encode_text(batch.to(device)).half().cpu().numpy()  # type: ignore[operator]
+
+        torch.set_num_threads(1)
+        rows = (row for batch in thread_map(encode, tokens.split(BATCH)) for row in batch)
+        yield from (
+            row.tobytes() for row in tqdm(rows, "Encoding names", len(prompts), disable=None)
+        )
