@@ -6,13 +6,17 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 SNAKEMAKE := $(BIN)/snakemake --cores $(CORES) all
 
-.PHONY: run plates cub test lint bench
+.PHONY: run plates cub starter test lint bench
 
 run: $(INSTALLED)
 	$(SNAKEMAKE)
 
 plates cub: $(INSTALLED)
 	$(SNAKEMAKE) --configfile workflow/configs/$@.yaml --config data="$(DATA)"
+
+starter: $(INSTALLED)
+	$(BIN)/snakemake --cores $(CORES) starter --configfile workflow/configs/starter.yaml --config data="$(DATA)"
+	cp results/starter/starter/* src/zice/starter/
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n 2 --dist loadfile $(if $(wildcard ../shared/data),,-m "not real_data")
@@ -29,5 +33,5 @@ bench: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml envs/constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable ".[dev,clip]"
+	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable ".[dev]"
 	touch $@

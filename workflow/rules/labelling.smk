@@ -1,7 +1,10 @@
 # In: the dataset, and a folder of scans. Out: the model, labels, a review page, Darwin Core.
 
+from zice.config.study import STARTER
 
 BEST = CONFIG.models["best"]
+START_FROM = CONFIG.saved_model.start_from
+BASE_MODEL = STARTER if START_FROM == "starter" else START_FROM
 
 
 LABELLING = CONFIG.labelling
@@ -12,7 +15,7 @@ LABELS, REVIEW = f"{OUT}/labels/labels.csv", f"{OUT}/labels/review"
 rule model:
     """Refit `best` on all labelled plates, and save it for labelling."""
     input:
-        **grouped(inputs=model_inputs("best")),
+        **grouped(inputs=saved_model_inputs()),
         weights=f"{OUT}/encoders/{BEST.encoder}",
         backbone=rules.backbone.output.backbone,
         images=expand(rules.inspect_images.output.images, kind=["illustrations", "photographs"]),
@@ -26,19 +29,43 @@ rule model:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=4000,
+        mem_mb=8000,
         runtime=240,
     params:
         **stage(
             "labelling.model",
             dict(
-                settings=BEST,
+                tree=BEST,
+                settings=CONFIG.saved_model,
                 encoder=CONFIG.encoders[BEST.encoder],
                 reliability=LABELLING.reliability,
                 synthetic=CONFIG.is_demo,
                 cache=CACHE,
             ),
+            watch=lambda w: [BASE_MODEL, *not_animal_files(w)],
         ),
+    shell:
+        STAGE
+
+
+rule starter:
+    """Cut the saved model down to one that the package can hold."""
+    input:
+        model=rules.model.output.model,
+    output:
+        starter=directory(f"{OUT}/starter"),
+    log:
+        log_file("starter"),
+    benchmark:
+        timing_file("starter")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        **stage("labelling.starter", dict(note=CONFIG.note)),
     shell:
         STAGE
 

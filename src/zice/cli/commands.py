@@ -44,7 +44,7 @@ def label(output: Path, cache: Path | None, **options: Any) -> None:
     stage.run(labels=output, cache=_cache(cache), **options)
 
 
-def export(labels: Path, decisions: Path | None, model: Path, output: Path) -> None:
+def export(labels: Path, decisions: Path | None, model: Path | None, output: Path) -> None:
     _check_output("export", output, [".csv", ".zip"], labels, decisions)
     from zice.stages.labelling import export as stage
 

@@ -32,7 +32,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--top", type=int, default=5, metavar="K", help="length of the shortlist (5)"
     )
     label.add_argument(
-        "--within", metavar="TAXON", help="rank all the backbone's species of a taxon"
+        "--within", metavar="TAXON", help="rank all species of a taxon that the model lists"
     )
     label.add_argument("--candidates", type=Path, metavar="NAMES.txt", help="rank these species")
     label.add_argument(
@@ -55,7 +55,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     for command in (label, export):
         command.add_argument(
-            "--model", required=True, type=Path, metavar="DIR", help="results/NAME/model"
+            "--model", type=Path, metavar="DIR", help="results/NAME/model (the starter model)"
         )
 
     match = add("match", "Match a list of names, one a line, against a GBIF backbone dump.")

@@ -2,97 +2,109 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from scipy.special import logsumexp
 
-from zice.arrays import Floats, Ints
 from zice.errors import ZiceError
-from zice.models.tree.final import FinalModel
-from zice.ranks import LEVELS, LINEAGE
+from zice.labelling.building import with_prompts
+from zice.labelling.final import PLATE
+from zice.labelling.model import SavedModel
+from zice.labelling.ranker import PROMPT_COLUMNS, SPECIES_COLUMNS, Candidates, Encode
+from zice.ranks import LINEAGE
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.matching import match_names
-from zice.taxonomy.tree import GAP, lineage_codes
+from zice.taxonomy.placing import higher_taxa
 
 logger = logging.getLogger(__name__)
 
-COLUMNS = ["species", *LINEAGE, "english"]
-
-
-@dataclass(frozen=True)
-class Candidates:
-    """Species grouped by prototype. All unknown species of a genus, say, are scored as one."""
-
-    table: pd.DataFrame  # sorted by group
-    prototypes: Ints  # for each group, its row of the model's
-    starts: Ints
-    sizes: Ints
-    priors: Floats  # added to each group's score
-    covered: set[tuple[int, int]]  # (level, code) of the model's taxa that hold a candidate
-
-    def shortlist(self, scores: Floats, top: int) -> tuple[list[int], list[float]]:
-        """Rows of `table` and their probabilities, from one scan's scores for all prototypes."""
-        scores = scores[self.prototypes] + self.priors
-        probabilities = np.exp(scores - logsumexp(scores, b=self.sizes))
-        rows: list[int] = []
-        shares: list[float] = []
-        for group in np.argsort(-scores, kind="stable")[:top]:
-            count = min(self.sizes[group], top)
-            rows += range(self.starts[group], self.starts[group] + count)
-            shares += [float(probabilities[group])] * count
-        return rows[:top], shares[:top]
+MAX_NEW_NAMES = 50_000  # about an hour on two cores without bfloat16
 
 
 def choose_candidates(
-    model: FinalModel, backbone: Backbone, within: str | None, checklist: Iterable[str] | None
+    model: SavedModel, within: str | None, checklist: Iterable[str] | None, encode: Encode
 ) -> Candidates:
-    table = model.taxa.dropna(subset="species")
-    if checklist is not None:
-        table = _from_checklist(list(checklist), backbone)
-    if within is not None:
-        inside = _species_within(within, backbone)
-        table = inside if checklist is None else table[table["species"].isin(inside["species"])]
+    """Those of a checklist, of a taxon, or of both. `encode` gets the names not yet known."""
+    fitted, backbone = model.fitted, model.backbone
+    ranker = fitted.ranker
+    if checklist is None:
+        table = _species_within(within or "", backbone)
+    else:
+        table = _from_checklist(list(checklist), backbone, place_new=ranker.names is not None)
+        if within is not None:
+            table = table[_is_within(table, _taxon(within, backbone))]
     if table.empty:
         raise ZiceError(f"No candidate species is within {within}.")
 
-    codes = lineage_codes(pd.concat([t[list(LEVELS)] for t in (model.taxa, table)]))
-    known, wanted = codes[: len(model.taxa)], codes[len(model.taxa) :]
-    # Each candidate takes the prototype of the finest of its taxa that the model knows.
-    depth = ((known != GAP) * np.arange(1, len(LEVELS) + 1)).max(axis=1)
-    rows, covered = np.full(len(table), depth.argmin()), set()
-    for level in range(len(LEVELS)):
-        owners = np.flatnonzero(depth == level + 1)
-        found = pd.Index(known[owners, level]).get_indexer(wanted[:, level])
-        rows[found >= 0] = owners[found[found >= 0]]
-        covered |= {(level, code) for code in np.unique(wanted[found >= 0, level]).tolist()}
-
-    order = np.lexsort([table["species"].rank().to_numpy(), rows])
-    groups, starts, sizes = np.unique(rows[order], return_index=True, return_counts=True)
-    # However many species the model has never seen, together they are only so likely.
-    unknown = depth[groups] < len(LEVELS)
-    priors = -np.log(max(sizes[unknown].sum() / model.unknown_species, 1)) * unknown
-    return Candidates(table[COLUMNS].iloc[order], groups, starts, sizes, priors, covered)
+    table = table[SPECIES_COLUMNS].sort_values("species")
+    if ranker.names:
+        table = _with_names(table, model)
+        names = ranker.names.including(table, encode, fitted.exemplars.of_kind(PLATE))
+        ranker = replace(ranker, names=names)
+    # Species that tie are listed by their prototype, then by name.
+    order = np.argsort(ranker.candidates(table).rows, kind="stable")
+    return ranker.candidates(table.iloc[order])
 
 
-def _species_within(taxon: str, backbone: Backbone) -> pd.DataFrame:
-    match = match_names([taxon], backbone).fillna("").iloc[0]
+def _with_names(table: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
+    own, family = PROMPT_COLUMNS["species"], PROMPT_COLUMNS["family"]
+    known = model.fitted.species.set_index("species")[list(PROMPT_COLUMNS.values())]
+    table = table.join(known, on="species")
+    new = table[own].isna()
+    table = with_prompts(table, model.backbone, model.encoder.prompt)
+    if new.sum() > MAX_NEW_NAMES:
+        logger.warning(
+            "%d candidates are new to the model, and it encodes at most %d names. They are told "
+            "apart only by their relatives and their family's name. A smaller taxon does better.",
+            *(new.sum(), MAX_NEW_NAMES),
+        )
+        table[own] = table[own].mask(new, table[family])
+    return table
+
+
+def _taxon(name: str, backbone: Backbone) -> dict[str, str]:
+    """The ranks that a taxon fills, each with its name."""
+    match = match_names([name], backbone).fillna("").iloc[0]
     if match["outcome"] in {"unmatched", "ambiguous"}:
         problem = "is ambiguous" if match["outcome"] == "ambiguous" else "is not in the backbone"
         raise ZiceError(
-            f"The taxon `{taxon}` {problem}" + (f": {match['notes']}" if match["notes"] else ".")
+            f"The taxon `{name}` {problem}" + (f": {match['notes']}" if match["notes"] else ".")
         )
-    inside = pc.field("name") == match["species"] if match["species"] else pc.scalar(True)
-    for rank in LINEAGE:
-        if match[rank]:
-            inside &= pc.field(rank) == match[rank]
+    return {rank: match[rank] for rank in ("species", *LINEAGE) if match[rank]}
+
+
+def _is_within(table: pd.DataFrame, taxon: dict[str, str]) -> pd.Series:
+    return (table[list(taxon)] == list(taxon.values())).all(axis=1)
+
+
+def _species_within(name: str, backbone: Backbone) -> pd.DataFrame:
+    inside = pc.scalar(True)
+    for rank, taxon in _taxon(name, backbone).items():
+        inside &= pc.field("name" if rank == "species" else rank) == taxon
     return backbone.species(inside)
 
 
-def _from_checklist(names: list[str], backbone: Backbone) -> pd.DataFrame:
+def _from_checklist(names: list[str], backbone: Backbone, place_new: bool) -> pd.DataFrame:
+    """With `place_new`, a binomial that the backbone lacks is ranked by its genus and its name."""
     matches = match_names(names, backbone)
+    # One with a note is likely a misprint, or is not a plain name.
+    unknown = matches["name"][(matches["outcome"] == "unmatched") & matches["notes"].isna()]
+    if place_new and len(unknown):
+        genera = higher_taxa(backbone, "genus")
+        binomials = unknown.str.extract(
+            r"^(?P<species>(?P<genus>[A-Z][a-z]+) [a-z-]{2,})(?:$| [(A-Z])"
+        )
+        placed = binomials[binomials["genus"].isin(genera.index)]
+        matches.loc[placed.index, list(LINEAGE)] = genera.loc[placed["genus"]].to_numpy()
+        matches.loc[placed.index, "species"] = placed["species"]
+        if len(placed):
+            logger.warning(
+                "The model's taxonomy lacks %d of the candidates, such as `%s`. Each is ranked as "
+                "a species of its genus.",
+                *(len(placed), placed["species"].iloc[0]),
+            )
     for row in matches[matches["species"].isna()].fillna("").itertuples():
         logger.warning("Candidate `%s` is left out: %s. %s", row.name, row.outcome, row.notes)
     if matches["species"].isna().all():

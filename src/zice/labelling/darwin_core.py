@@ -9,7 +9,7 @@ import pandas as pd
 
 from zice.errors import ZiceError
 from zice.labelling.model import SavedModel
-from zice.ranks import LEVELS, LINEAGE
+from zice.ranks import LINEAGE
 from zice.sources.catalogue import read_decided
 from zice.storage.atomic import atomic, save_text
 from zice.storage.tables import read_table, to_csv
@@ -34,13 +34,14 @@ COLUMNS = ["occurrenceID", "basisOfRecord", *IDENTIFICATION]
 def identifications(labels: Path, decisions: Path | None, model: SavedModel) -> pd.DataFrame:
     """The safe answers, then the curator's decisions; a scan's last row is its current one."""
     columns = ["file"], ["safe_rank"], ["safe_taxon"], ["safe_probability"]
-    scans = read_table(labels, *columns).drop_duplicates("file")
+    rows = read_table(labels, *columns)
+    scans = rows.drop_duplicates("file")
     parts = [_by_machine(scans.dropna(subset="safe_taxon"), model)]
     if decisions:
         decided = read_decided(decisions, "scan")
         if strays := sorted(set(decided["scan"]) - set(scans["file"])):
             raise ZiceError(f"{decisions} decides on `{strays[0]}`, which is not in {labels}.")
-        parts.append(_by_curator(decided.drop_duplicates("scan", keep="last"), model))
+        parts.append(_by_curator(decided.drop_duplicates("scan", keep="last"), model, rows))
     table = pd.concat(parts, ignore_index=True).astype("str")
     table["scientificName"] = finest_taxon(table).fillna(table["kingdom"])
     table["taxonRank"] = table[["species", *LINEAGE[::-1]]].notna().idxmax(axis=1)
@@ -60,12 +61,22 @@ def write_darwin_core(history: pd.DataFrame, output: Path) -> None:
 
 
 def _by_machine(scans: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
-    taxa = model.fitted.taxa
-    keys = pd.MultiIndex.from_arrays(
-        [taxa[list(LEVELS[::-1])].notna().idxmax(axis=1), finest_taxon(taxa)]
+    ranks = [*LINEAGE, "species"]
+    taxa = pd.concat(
+        model.fitted.species[ranks[:depth]]
+        .dropna(subset=rank)
+        .drop_duplicates()
+        .assign(safe_rank=rank, safe_taxon=lambda table, rank=rank: table[rank])
+        for depth, rank in enumerate(ranks, 1)
     )
-    wanted = pd.MultiIndex.from_frame(scans[["safe_rank", "safe_taxon"]])
-    table = taxa.set_axis(keys)[~keys.duplicated()].reindex(wanted).set_axis(scans.index)
+    table = (
+        scans[["safe_rank", "safe_taxon"]].reset_index().merge(taxa, how="left").set_index("index")
+    )
+    # Of homonyms, the one whose lineage is most like that of the scan's first guess.
+    guessed = scans.reindex(index=table.index, columns=LINEAGE).fillna("").to_numpy()
+    agreement = (table[list(LINEAGE)].fillna("").to_numpy() == guessed).sum(axis=1)
+    table = table.iloc[(-agreement).argsort(kind="stable")]
+    table = table[~table.index.duplicated()].reindex(scans.index)
     if table["kingdom"].isna().any():
         raise ZiceError(
             f"The labels name taxa that {model.folder} does not know. Give the model that made"
@@ -82,10 +93,15 @@ def _by_machine(scans: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
     )
 
 
-def _by_curator(decided: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
+def _by_curator(decided: pd.DataFrame, model: SavedModel, labels: pd.DataFrame) -> pd.DataFrame:
     columns = ["scan", "name", "decision", "identified_by", "date"]
     decided = decided.reindex(columns=columns).astype("str")
     table = match_names(decided["name"], model.backbone).set_axis(decided.index)
+    # A checklist may have brought a species that the backbone lacks. Its label has its lineage.
+    listed = labels.reindex(columns=["species", *LINEAGE]).astype("str").dropna(subset="species")
+    listed = listed.drop_duplicates("species").set_index("species", drop=False)
+    new = table["kingdom"].isna() & table["name"].isin(listed.index)
+    table.loc[new, listed.columns] = listed.loc[table["name"][new]].to_numpy()
     if table["kingdom"].isna().any():
         row = next(table[table["kingdom"].isna()].fillna("").itertuples())
         raise ZiceError(f"The decision `{row.name}` is {row.outcome}. {row.notes}")

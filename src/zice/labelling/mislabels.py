@@ -10,7 +10,6 @@ from zice.evaluation.safe import Calibration, Guesses
 from zice.models.base import score_blocks
 from zice.models.tree import model as tree
 from zice.models.tree.folds import Folds
-from zice.models.tree.terms import embed
 from zice.ranks import LEVELS
 from zice.study.tasks import ModelInputs
 from zice.taxonomy.tree import GAP
@@ -31,8 +30,9 @@ def likely_mislabelled(inputs: ModelInputs, settings: Tree) -> pd.DataFrame:
     order, parts, objections = [], [], []
     for rows, terms in tree.out_of_fold(task, settings, folds):
         comparable = _relatives(truths[rows], np.delete(truths, rows, axis=0)) >= MIN_RELATIVES
-        queries = embed(terms.whiten, task.train.features[rows])
-        for block, scores in score_blocks(queries, terms.prototypes(weights)):
+        scorer = terms.scorer(weights)
+        queries = scorer.embed(task.train.features[rows])
+        for block, scores in score_blocks(queries, scorer.prototypes):
             guesses, labelled = Guesses.of(scores, lineages), truths[rows[block]]
             # Only a plate for which another taxon has the better odds needs a closer look.
             likely = guesses.predictors[..., 0] > 0

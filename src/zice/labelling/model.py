@@ -1,73 +1,104 @@
 """The model folder: all that labelling needs, in formats that hold no code.
 
-Format 1 has `model.json`, `parameters.safetensors`, `prototypes.npy` and `exemplars.npy` with
-their tables, `backbone.parquet` and `encoder/`.
+`results/README.md` lists its files. The starter model is such a folder without `encoder/`.
 """
 
 import json
-from dataclasses import asdict, dataclass
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from zice.arrays import Floats
+from zice.arrays import Floats, unit_rows
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
 from zice.evaluation.safe import Calibration
-from zice.models.tree.final import FinalModel
+from zice.labelling.content import ContentModel
+from zice.labelling.final import NOT_ANIMAL, PLATE, Exemplars, FinalModel
+from zice.labelling.ranker import KnownNames, Ranker, distinct_prompts
+from zice.models.base import NAME_SCALE
 from zice.models.tree.whitening import Whitening
-from zice.storage.artifacts import load_matrix, save_matrix
+from zice.storage.artifacts import load_matrix, save_compact
 from zice.storage.atomic import atomic, save_text
+from zice.storage.compression import compress, decompress
 from zice.taxonomy.backbone import Backbone
 from zice.version import __version__
 
-FORMAT = 1
+FORMAT = 2
+PROTOTYPE_ERROR, NAME_ERROR = 0.05, 0.2  # what storing may add to a score, in logits
+EXEMPLAR_LEVELS = 31  # on each side of zero
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SavedModel:
     folder: Path
     encoder: Encoder
+    encoder_key: str | None  # equal for two models whose features and names are interchangeable
     reliability: float
     synthetic: bool
+    summary: list[str] = field(default_factory=list)  # how good it is, in sentences
     fitted: FinalModel
 
     @property
     def backbone(self) -> Backbone:
         return Backbone(self.folder / "backbone.parquet")
 
-    @property
+    @cached_property
     def weights(self) -> Path:
-        return self.folder / "encoder"
+        """The encoder's folder: the model's own copy, or else one fetched by its name."""
+        if (self.folder / "encoder").is_dir():
+            return self.folder / "encoder"
+        from zice.sources.hub import model_files
 
-    def exemplars(self) -> pd.DataFrame:
-        """The plates and photographs behind the model, with `thumbnail` as JPEG bytes."""
-        return pd.read_parquet(self.folder / "exemplars.parquet")
+        return model_files(self.encoder.model)[0].parent
 
-    def save(self, exemplars: pd.DataFrame) -> None:
+    def save(self) -> None:
         """Write all but the encoder and the backbone, which are copied as they are."""
-        fitted = self.fitted
-        save_matrix(fitted.prototypes, fitted.taxa, self.folder / "prototypes.npy")
-        save_matrix(fitted.exemplars, exemplars, self.folder / "exemplars.npy")
-        arrays = asdict(fitted.whiten) | asdict(fitted.calibration) | {"decoys": fitted.decoys}
-        contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+        fitted, ranker, exemplars = self.fitted, self.fitted.ranker, self.fitted.exemplars
+        tables = {"species": fitted.species, "taxa": ranker.taxa, "exemplars": exemplars.table}
+        for name, table in tables.items():
+            save_compact(
+                pa.Table.from_pandas(table, preserve_index=False), self.folder / f"{name}.parquet"
+            )
+
+        whitened = ranker.whiten(exemplars.of_kind(PLATE))
+        prototypes = ranker.prototypes.astype(np.float32)
+        steps = abs(exemplars.features).max(axis=0).clip(1e-9) / EXEMPLAR_LEVELS
+        vectors = _prefixed("prototypes", compress(prototypes[:, :-1], whitened, PROTOTYPE_ERROR))
+        vectors["exemplars"] = (exemplars.features / steps).round().astype(np.int8)
+        vectors["whitening"] = ranker.whiten.matrix.astype(np.float16)
+        arrays = {"centre": ranker.whiten.centre, "offsets": prototypes[:, -1], "steps": steps}
+        if ranker.names:
+            vectors |= _prefixed("names", compress_names(ranker.names.vectors, exemplars))
+            arrays["hubness"] = ranker.names.hubness.astype(np.float16)
+        for name, part in (("calibration", fitted.calibration), ("content", fitted.content)):
+            arrays |= _prefixed(name, asdict(part)) if part else {}
+        with atomic(self.folder / "vectors.npz") as scratch:
+            np.savez_compressed(scratch, allow_pickle=False, **vectors)
         with atomic(self.folder / "parameters.safetensors") as scratch:
-            save_file(contiguous, scratch)
+            save_file({name: np.ascontiguousarray(a) for name, a in arrays.items()}, scratch)
+
         description = {
             "format": FORMAT,
             "made_by": f"zice {__version__}",
+            "summary": self.summary,
             "encoder": self.encoder.model_dump(),
+            "encoder_key": self.encoder_key,
             "reliability": self.reliability,
             "synthetic": self.synthetic,
-            "plates": fitted.plates,
-            "least_familiarity": fitted.min_familiarity,
-            "unknown_species": fitted.unknown_species,
+            "min_familiarity": fitted.min_familiarity,
+            "unknown_species": ranker.unknown_species,
+            "weights": ranker.names.weights if ranker.names else None,
         }
-        save_text(json.dumps(description, indent=2), self.folder / "model.json")
+        save_text(json.dumps(description, indent=2) + "\n", self.folder / "model.json")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -75,23 +106,98 @@ class SavedModel:
             raise ZiceError(f"{folder} is not a model folder, such as results/NAME/model.")
         try:
             about = json.loads((folder / "model.json").read_bytes())
-            if about["format"] != FORMAT:
+            if about["format"] not in READERS:
                 raise ZiceError(f"{folder} comes from a newer release of ZICE. Upgrade to use it.")
-            arrays: dict[str, Floats] = load_file(folder / "parameters.safetensors")
-            prototypes, taxa = load_matrix(folder / "prototypes.npy")
-            right = arrays["right"] > 0
-            fitted = FinalModel(
-                taxa=taxa,
-                prototypes=prototypes,
-                whiten=Whitening(arrays["centre"], arrays["matrix"]),
-                calibration=Calibration(arrays["weights"], arrays["probabilities"], right),
-                exemplars=np.load(folder / "exemplars.npy"),
-                plates=about["plates"],
-                decoys=arrays["decoys"],
-                min_familiarity=about["least_familiarity"],
-                unknown_species=about["unknown_species"],
+            arrays = load_file(folder / "parameters.safetensors")
+            return cls(
+                folder=folder,
+                encoder=Encoder(**about["encoder"]),
+                encoder_key=about.get("encoder_key"),
+                reliability=about["reliability"],
+                synthetic=about["synthetic"],
+                summary=about.get("summary", []),
+                fitted=READERS[about["format"]](folder, about, arrays),
             )
-            encoder = Encoder(**about["encoder"])
-            return cls(folder, encoder, about["reliability"], about["synthetic"], fitted)
-        except (OSError, ValueError, KeyError, SafetensorError) as error:
+        except (
+            OSError,
+            ValueError,
+            KeyError,
+            SafetensorError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:
             raise ZiceError(f"The model in {folder} is incomplete or damaged: {error}") from error
+
+
+def compress_names(vectors: Floats, exemplars: Exemplars) -> dict[str, np.ndarray]:
+    return compress(vectors, exemplars.features, NAME_ERROR / NAME_SCALE)
+
+
+def _read_format_2(
+    folder: Path, about: dict[str, Any], arrays: dict[str, np.ndarray]
+) -> FinalModel:
+    species, taxa, exemplars = (
+        pd.read_parquet(folder / f"{name}.parquet") for name in ("species", "taxa", "exemplars")
+    )
+    with np.load(folder / "vectors.npz") as archive:
+        vectors = dict(archive)
+    names = None
+    if stored := _part("names", vectors):
+        hubness = arrays["hubness"].astype(np.float32)
+        names = KnownNames(
+            distinct_prompts(species), decompress(**stored), hubness, about["weights"]
+        )
+    prototypes = np.column_stack([decompress(**_part("prototypes", vectors)), arrays["offsets"]])
+    calibration, content = _part("calibration", arrays), _part("content", arrays)
+    return FinalModel(
+        ranker=Ranker(
+            taxa=taxa,
+            prototypes=prototypes.astype(np.float64),
+            whiten=Whitening(arrays["centre"], vectors["whitening"].astype(np.float32)),
+            unknown_species=about["unknown_species"],
+            names=names,
+        ),
+        species=species,
+        exemplars=Exemplars(exemplars, unit_rows(vectors["exemplars"] * arrays["steps"])),
+        calibration=Calibration(**calibration) if calibration else None,
+        content=ContentModel(**content) if content else None,
+        min_familiarity=about["min_familiarity"],
+    )
+
+
+def _read_format_1(
+    folder: Path, about: dict[str, Any], arrays: dict[str, np.ndarray]
+) -> FinalModel:
+    """It knows no names, and its images without an animal are drawn decoys."""
+    prototypes, taxa = load_matrix(folder / "prototypes.npy")
+    features, exemplars = load_matrix(folder / "exemplars.npy")
+    decoys = pd.DataFrame({"kind": [NOT_ANIMAL] * len(arrays["decoys"])})
+    return FinalModel(
+        ranker=Ranker(
+            taxa=taxa,
+            prototypes=prototypes.astype(np.float64),
+            whiten=Whitening(arrays["centre"], arrays["matrix"]),
+            unknown_species=about["unknown_species"],
+            names=None,
+        ),
+        species=taxa.dropna(subset="species"),
+        exemplars=Exemplars(
+            pd.concat([exemplars, decoys], ignore_index=True),
+            np.vstack([features, arrays["decoys"]], dtype=np.float32),
+        ),
+        calibration=Calibration(arrays["weights"], arrays["probabilities"], arrays["right"] > 0),
+        content=None,
+        min_familiarity=about["least_familiarity"],
+    )
+
+
+READERS = {1: _read_format_1, 2: _read_format_2}
+
+
+def _prefixed(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def _part(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    start = f"{prefix}."
+    return {key.removeprefix(start): a for key, a in arrays.items() if key.startswith(start)}

@@ -11,7 +11,9 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from zice.arrays import unit_rows
+from zice.labelling.final import PHOTOGRAPH, PLATE
 from zice.labelling.labeller import Labeller, Scan
+from zice.labelling.ranker import SPECIES_COLUMNS
 from zice.labelling.thumbnails import as_jpeg
 from zice.parallel import thread_map
 from zice.ranks import LEVELS, LINEAGE
@@ -23,7 +25,7 @@ from zice.taxonomy.tree import finest_taxon
 
 ASSETS = Path(__file__).parent / "assets/review"
 SCAN_SIDE = 1400
-NEIGHBOURS = {"plate": 4, "photograph": 2}
+NEIGHBOURS = {PLATE: 4, PHOTOGRAPH: 2}
 
 
 def write_review(labeller: Labeller, scans: list[Scan], folder: Path, cache: Path) -> None:
@@ -38,13 +40,14 @@ def write_review(labeller: Labeller, scans: list[Scan], folder: Path, cache: Pat
 
     list(thread_map(copy_scan, zip(locations, digests, strict=True)))
 
-    exemplars = labeller.model.exemplars()
+    exemplars = labeller.model.fitted.exemplars.table
     nearest = list(_nearest(labeller, readable, exemplars))
     shown = exemplars.loc[sorted({row for rows in nearest for row in rows})]
-    for row, thumbnail in shown["thumbnail"].items():
+    shown = shown.reindex(columns=[*LEVELS, "kind", "credit", "licence", "url", "thumbnail"])
+    for row, thumbnail in shown["thumbnail"].dropna().items():
         (folder / f"images/known-{row}.jpg").write_bytes(thumbnail)
-    listed = sorted({row for scan in readable for row in scan.shortlist})
-    species = labeller.candidates.table.iloc[listed].fillna("").set_axis(listed)
+    listed = sorted({row for scan in readable for row in scan.verdict.shortlist})
+    species = labeller.candidates.table.iloc[listed][SPECIES_COLUMNS].fillna("").set_axis(listed)
     data = {
         "reliability": labeller.reliability,
         "synthetic": labeller.model.synthetic,
@@ -56,8 +59,9 @@ def write_review(labeller: Labeller, scans: list[Scan], folder: Path, cache: Pat
             }
             for row, s in species.to_dict("index").items()
         },
-        "known": shown[["kind", "credit", "licence"]]
-        .assign(name=finest_taxon(shown))
+        "known": shown[["kind", "credit", "licence", "url"]]
+        .astype("str")
+        .assign(name=finest_taxon(shown), pictured=shown["thumbnail"].notna())
         .fillna("")
         .to_dict("index"),
         "scans": [_describe(*parts) for parts in zip(readable, digests, nearest, strict=True)],
@@ -69,16 +73,23 @@ def write_review(labeller: Labeller, scans: list[Scan], folder: Path, cache: Pat
 
 
 def _describe(scan: Scan, digest: str | None, nearest: list[int]) -> dict[str, Any]:
-    safe = {"name": scan.safe_taxon, "rank": scan.safe_rank, "probability": scan.safe_probability}
+    verdict = scan.verdict
+    safe = {
+        "name": verdict.safe_taxon,
+        "rank": verdict.safe_rank,
+        "probability": verdict.safe_probability,
+    }
     return {
         "id": digest,
         "scan": printable(scan.location),
         "file": printable(Path(scan.location).absolute()),
-        "safe": safe if scan.safe_taxon else None,
+        "safe": safe if verdict.safe_taxon else None,
+        "withheld": verdict.withheld,
         "shortlist": [
-            [row, round(p, 4)] for row, p in zip(scan.shortlist, scan.probabilities, strict=True)
+            [row, round(p, 4)]
+            for row, p in zip(verdict.shortlist, verdict.probabilities, strict=True)
         ],
-        "nearest": nearest,
+        "nearest": nearest if verdict.shortlist else [],
     }
 
 
@@ -87,11 +98,13 @@ def _nearest(labeller: Labeller, scans: list[Scan], exemplars: pd.DataFrame) -> 
     fitted, kinds = labeller.model.fitted, []
     for kind, count in NEIGHBOURS.items():
         rows = np.flatnonzero(exemplars["kind"] == kind)
-        features = fitted.exemplars[rows].astype(np.float32)
+        features = fitted.exemplars.features[rows]
         centre = features.sum(axis=0) / max(len(rows), 1)
-        kinds.append((rows, unit_rows((features - centre) @ fitted.whiten.matrix), count))
+        kinds.append((rows, unit_rows((features - centre) @ fitted.ranker.whiten.matrix), count))
     for start in range(0, len(scans), 256):
-        queries = fitted.whiten(np.array([scan.features for scan in scans[start : start + 256]]))
+        queries = fitted.ranker.whiten(
+            np.array([scan.features for scan in scans[start : start + 256]])
+        )
         best = [rows[np.argsort(-queries @ known.T)[:, :count]] for rows, known, count in kinds]
         yield from np.hstack(best).tolist()
 

@@ -7,7 +7,6 @@ import pandas as pd
 
 from zice.images.reading import read_image
 from zice.parallel import thread_map
-from zice.ranks import LEVELS
 from zice.storage.cache import cached
 from zice.storage.code_digest import code_digest
 
@@ -30,13 +29,9 @@ def thumbnails(images: pd.DataFrame, cache: Path) -> list[bytes]:
     return [stored[digest] for digest in images["digest"]]
 
 
-def exemplar_table(
-    plates: pd.DataFrame, photographs: pd.DataFrame, images: list[Path], cache: Path
-) -> pd.DataFrame:
-    """The images that a model shows as examples. The tables in `images` give their paths."""
-    kinds = {"plate": plates, "photograph": photographs}
-    exemplars = pd.concat(table.assign(kind=kind) for kind, table in kinds.items())
-    exemplars = exemplars[["kind", "digest", *LEVELS, "credit", "licence"]].astype("str")
+def with_thumbnails(exemplars: pd.DataFrame, images: list[Path], cache: Path) -> pd.DataFrame:
+    """A `thumbnail` for each exemplar whose path is in one of the tables in `images`."""
     paths = pd.concat(map(pd.read_parquet, images))[["digest", "path"]].drop_duplicates("digest")
-    located = exemplars.merge(paths, on="digest", how="left")
-    return exemplars.assign(thumbnail=thumbnails(located, cache))
+    located = paths[paths["digest"].isin(exemplars["digest"])]
+    jpegs = dict(zip(located["digest"], thumbnails(located, cache), strict=True))
+    return exemplars.assign(thumbnail=[jpegs.get(digest) for digest in exemplars["digest"]])

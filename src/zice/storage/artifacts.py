@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from zice.errors import ZiceError
 from zice.storage.atomic import atomic
@@ -12,6 +14,14 @@ from zice.storage.atomic import atomic
 def save_table(table: pd.DataFrame, path: Path) -> None:
     with atomic(path) as scratch:
         table.to_parquet(scratch, index=False)
+
+
+def save_compact(table: pa.Table, path: Path) -> None:
+    """Slower to write than `save_table`, and about half the size for columns of names."""
+    with atomic(path) as scratch:
+        pq.write_table(
+            table, scratch, compression="zstd", compression_level=15, use_dictionary=False
+        )
 
 
 def save_matrix(matrix: np.ndarray, rows: pd.DataFrame, path: Path) -> None:

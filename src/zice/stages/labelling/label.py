@@ -6,6 +6,7 @@ from pathlib import Path
 
 from zice.errors import ZiceError
 from zice.images.views import BLANK
+from zice.labelling.judge import NO_ANIMAL
 from zice.labelling.labeller import Labeller, find_scans
 from zice.labelling.review import write_review
 from zice.sources.scans import printable
@@ -18,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 def run(
     scans: list[Path],
-    model: Path,
+    model: Path | None,
     labels: Path,
     review: Path | None,
     cache: Path,
@@ -27,10 +28,10 @@ def run(
     candidates: Path | None,
     reliability: float | None,
 ) -> None:
-    skip = [labels, record_of(labels), model, *filter(None, [review, candidates])]
+    skip = [labels, record_of(labels), *filter(None, [model, review, candidates])]
     locations = find_scans(scans, skip)
     labeller = Labeller(
-        model, top, within, read_lines(candidates) if candidates else None, reliability
+        model, top, within, read_lines(candidates) if candidates else None, reliability, cache
     )
     if labeller.model.synthetic:
         logger.warning("This model learnt from the synthetic demo; on real scans it means nothing.")
@@ -45,9 +46,11 @@ def run(
         with making_folder(review, "label") as scratch:
             write_review(labeller, results, scratch, cache)
     logger.warning(
-        "Labelled %d scans, %d with a safe answer; %d files have a problem. See %s",
+        "Labelled %d scans, %d with a safe answer and %d without an animal; "
+        "%d files have a problem. See %s",
         sum(not scan.problem for scan in results),
-        sum(bool(scan.safe_taxon) for scan in results),
+        sum(bool(scan.verdict.safe_taxon) for scan in results),
+        sum(scan.verdict.withheld == NO_ANIMAL for scan in results),
         sum(bool(scan.problem) for scan in results),
         f"{labels} and {review / 'index.html'}" if review else labels,
     )

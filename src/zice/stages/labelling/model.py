@@ -1,23 +1,22 @@
 """Save the model to label with, in a folder that needs nothing else."""
 
-import shutil
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from zice.arrays import unit_rows
 from zice.config.encoders import Encoder
 from zice.config.models import Tree
-from zice.images.encoders import ImageEncoder
-from zice.labelling.decoys import DECOYS, draw_decoy
-from zice.labelling.fitting import fit_final_model
-from zice.labelling.model import SavedModel
-from zice.labelling.thumbnails import exemplar_table
+from zice.config.study import SavedModelSettings
+from zice.labelling.building import not_animal_images, own_exemplars
+from zice.labelling.final import NOT_ANIMAL, PHOTOGRAPH, PLATE
+from zice.labelling.making import ModelMaker
+from zice.labelling.thumbnails import with_thumbnails
 from zice.study.inputs import ModelInputFiles
+from zice.taxonomy.backbone import Backbone
 
 
 def run(
-    settings: Tree,
+    tree: Tree,
+    settings: SavedModelSettings,
     encoder: Encoder,
     reliability: float,
     synthetic: bool,
@@ -29,10 +28,20 @@ def run(
     model: Path,
 ) -> None:
     loaded = inputs.load()
-    exemplars = exemplar_table(loaded.dataset.plates, loaded.photographs, images, cache)
-    shutil.copytree(weights, model / "encoder", ignore=shutil.ignore_patterns(".*"))
-    shutil.copyfile(backbone, model / "backbone.parquet")
-    encoded = ImageEncoder(weights, encoder).map(lambda n: (draw_decoy(n), None), range(DECOYS))
-    decoys = unit_rows(np.array([found.features[0] for found, _ in encoded if found], np.float32))
-    fitted = fit_final_model(loaded, settings, decoys)
-    SavedModel(model, encoder, reliability, synthetic, fitted).save(exemplars)
+    kinds = {
+        PLATE: (loaded.dataset.plates, loaded.features.of(loaded.dataset.plates)),
+        PHOTOGRAPH: (loaded.photographs, loaded.photograph_features),
+    }
+    if settings.not_animals:
+        kinds[NOT_ANIMAL] = not_animal_images(settings.not_animals, weights, encoder, cache)
+    own = own_exemplars(kinds)
+    maker = ModelMaker(
+        tree=tree,
+        settings=settings,
+        encoder=encoder,
+        weights=weights,
+        backbone=Backbone(backbone),
+        cache=cache,
+    )
+    own = replace(own, table=with_thumbnails(own.table, images, cache))
+    maker.make(own, reliability, synthetic, model)

@@ -22,13 +22,14 @@ function choice(key, name, figure, detail, action) {
 }
 
 function taxaOf(scan) {
+  if (!scan.shortlist.length) return [];
   const first = DATA.species[scan.shortlist[0][0]];
   return [first.name, ...first.lineage, scan.safe?.name ?? first.name];
 }
 
 // A finer safe answer counts as more confident than a coarser one.
 function confidence(scan) {
-  return scan.safe ? RANKS.indexOf(scan.safe.rank) + 1 + scan.safe.probability : scan.shortlist[0][1];
+  return scan.safe ? RANKS.indexOf(scan.safe.rank) + 1 + scan.safe.probability : scan.shortlist[0]?.[1] ?? 0;
 }
 
 function buildQueue(currentFile) {
@@ -39,6 +40,13 @@ function buildQueue(currentFile) {
   const direction = { sure: -1, unsure: 1 }[$("sort").value];
   if (direction) queue.sort((a, b) => direction * (confidence(a) - confidence(b)));
   show(Math.max(queue.findIndex((scan) => scan.file === currentFile), 0));
+}
+
+// The starter model holds no images, only their addresses. Nothing is fetched until a click.
+function picture(known, row) {
+  if (known.pictured) return Object.assign(element("img"), { src: `images/known-${row}.jpg`, alt: known.name });
+  if (!/^https?:\/\//.test(known.url)) return "";
+  return Object.assign(element("a", `Open this ${known.kind} online`), { href: known.url, target: "_blank", rel: "noreferrer" });
 }
 
 function show(wanted) {
@@ -56,7 +64,7 @@ function show(wanted) {
   $("safe").replaceChildren(scan.safe
     ? choice("A", scan.safe.name, percent(scan.safe.probability),
       `${scan.safe.rank}; such answers are meant to be right ${percent(DATA.reliability)} of the time`, acceptSafe)
-    : "None: the model is not sure enough at any rank.");
+    : `None: ${scan.withheld}.`);
   $("shortlist").replaceChildren(...scan.shortlist.map(([row, probability], number) => {
     const species = DATA.species[row];
     const detail = [species.english, species.lineage.join(" › ")].filter(Boolean).join(" · ");
@@ -64,9 +72,8 @@ function show(wanted) {
   }));
   $("nearest").replaceChildren(...scan.nearest.map((row) => {
     const known = DATA.known[row];
-    const image = Object.assign(element("img"), { src: `images/known-${row}.jpg`, alt: known.name });
     const credit = [known.kind, known.credit, known.licence].filter(Boolean).join(" · ");
-    return element("figure", image, element("figcaption", element("i", known.name), element("small", credit)));
+    return element("figure", picture(known, row), element("figcaption", element("i", known.name), element("small", credit)));
   }));
   $("search").value = "";
   search();

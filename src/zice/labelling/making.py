@@ -1,0 +1,107 @@
+"""Make the model folder from a collection's exemplars."""
+
+import shutil
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from zice.config.encoders import Encoder
+from zice.config.models import Tree
+from zice.config.study import STARTER, SavedModelSettings
+from zice.embeddings.text_tower import TextTower
+from zice.errors import ZiceError
+from zice.labelling import building
+from zice.labelling.content import PROMPTS
+from zice.labelling.final import PLATE, Exemplars, FinalModel
+from zice.labelling.fitting import MIN_CALIBRATION_PLATES, fit_final_model
+from zice.labelling.model import SavedModel, compress_names
+from zice.labelling.quality import summary
+from zice.labelling.ranker import distinct_prompts
+from zice.storage.atomic import save_text
+from zice.storage.cache import cache_key, file_digests
+from zice.storage.compression import decompress
+from zice.storage.tables import to_csv
+from zice.taxonomy.backbone import Backbone, write_backbone
+from zice.taxonomy.placing import in_backbone, with_species
+
+UNCALIBRATED = (
+    f"It gives no safe answers: fewer than {MIN_CALIBRATION_PLATES} captioned plates are too few "
+    "to measure how far it can be trusted."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelMaker:
+    tree: Tree
+    settings: SavedModelSettings
+    encoder: Encoder
+    weights: Path
+    backbone: Backbone
+    cache: Path
+
+    def make(self, own: Exemplars, reliability: float, synthetic: bool, folder: Path) -> None:
+        base, origin = (None, "") if synthetic else self._base()
+        exemplars, others = own, []
+        if base:
+            exemplars = building.with_inherited(own, base, self.backbone)
+            others.append(in_backbone(base.species, self.backbone))
+        if self.settings.wide_candidates:
+            others.append(building.wide_candidates(self.backbone))
+        species, vectors, subjects = building.species_table(exemplars, others), None, None
+        if self.encoder.reads_names:
+            tower = TextTower(self.weights, self.encoder, self.cache)
+            subjects = tower(PROMPTS)
+            if "names" in self.tree.sources:
+                species = building.with_prompts(species, self.backbone, self.encoder.prompt)
+                known = base.ranker.names if base else None
+                vectors = building.prompt_vectors(distinct_prompts(species), known, tower)
+        # The model is fitted and measured with its names as they will be read back.
+        rounded = None if vectors is None else decompress(**compress_names(vectors, exemplars))
+        fitted, quality = fit_final_model(
+            exemplars, species, self.tree, reliability, rounded, subjects
+        )
+        if fitted.ranker.names and vectors is not None:
+            names = replace(fitted.ranker.names, vectors=vectors)
+            fitted = replace(fitted, ranker=replace(fitted.ranker, names=names))
+
+        learnt = (
+            f"The model learnt from {len(own.of_kind(PLATE)):,} plates{origin}, and chooses among "
+            f"{len(fitted.species):,} species."
+        )
+        SavedModel(
+            folder=folder,
+            encoder=self.encoder,
+            encoder_key=self._encoder_key(),
+            reliability=reliability,
+            synthetic=synthetic,
+            summary=[learnt, *(summary(quality) if fitted.calibration else [UNCALIBRATED])],
+            fitted=fitted,
+        ).save()
+        if fitted.calibration:
+            save_text(to_csv(quality), folder / "quality.csv")
+        shutil.copytree(self.weights, folder / "encoder", ignore=shutil.ignore_patterns(".*"))
+        taxa = with_species(self.backbone, species)
+        write_backbone(taxa, self.backbone.version, folder / "backbone.parquet")
+
+    def _base(self) -> tuple[FinalModel | None, str]:
+        """The model to add to, and a clause that says which it is."""
+        start = self.settings.start_from
+        if start is None:
+            return None, ""
+        base = SavedModel.load(STARTER if start == "starter" else Path(start))
+        if base.encoder_key == self._encoder_key():
+            return (
+                base.fitted,
+                f" added to {'the starter model' if start == 'starter' else 'another'}",
+            )
+        if start == "starter":
+            return None, " alone, since the starter model has another encoder"
+        raise ZiceError(
+            f"saved_model.start_from: {start} is of format 1, or has another encoder than `best`."
+        )
+
+    def _encoder_key(self) -> str:
+        files = sorted([*self.weights.glob("*.safetensors"), *self.weights.glob("*.bin")])
+        settings = self.encoder.model_dump(exclude={"model", "precision"})
+        if self.encoder.library != "timm":
+            del settings["patches"], settings["head"]
+        return cache_key([file_digests(files, self.cache), settings])
