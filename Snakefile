@@ -35,6 +35,7 @@ else:
     include: "workflow/rules/features.smk"
     include: "workflow/rules/visen/lineage.smk"
     include: "workflow/rules/embeddings.smk"
+    include: "workflow/rules/old_names.smk"
     include: "workflow/rules/study.smk"
     include: "workflow/rules/labelling.smk"
     include: "workflow/rules/report.smk"

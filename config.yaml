@@ -37,6 +37,8 @@ taxonomy:
   backbone: null  # GBIF's backbone.zip. Or leave it null and set `gbif.use`.
   corrections: null  # Your table of `name` (or `file`) and `correction`. It overrides any match.
   follow_synonyms: true  # False keeps only plates with an accepted name, as the paper does.
+  # Other plates (`file, name, printed_name`) on which to try the inference of old names.
+  printed_names: null
 
 # Photographs of species, given like the illustrations.
 photographs:

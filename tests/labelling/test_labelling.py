@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 from PIL import Image
+from zice.labelling.decoys import draw_decoy
 
 import zice
 from zice.cli.main import main
 from zice.demo.collection import demo_lineages
 from zice.demo.drawing import Traits, draw_animal, seeded
-from zice.labelling.decoys import draw_decoy
 from zice.labelling.labeller import LABEL_COLUMNS
 from zice.ranks import LEVELS
 

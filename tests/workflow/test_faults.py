@@ -13,9 +13,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pandas as pd
 import pytest
 from workflows import newly_embedded, planned_jobs, snakemake, snakemake_command, write_config
+from zice.labelling.decoys import draw_decoy
 
 from zice.cli.recovery import lost_downloads
-from zice.labelling.decoys import draw_decoy
 from zice.storage.cache import file_digests
 
 FEATURES = "results/museum/dataset/features/inception/illustrations"

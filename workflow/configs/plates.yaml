@@ -8,6 +8,7 @@ illustrations:
   root: plates
 taxonomy:
   backbone: taxonomy/backbone.zip
+  printed_names: more_plates/plates.csv
 photographs:
   path: photos/photos.csv
   more: [more_photos/photos.csv]

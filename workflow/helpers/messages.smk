@@ -16,6 +16,11 @@ onsuccess:
     lines = [f"Results are in {OUT}/"]
     if (OUT / "report.html").exists():
         lines = [f"The report is {OUT}/report.html"]
+    if (OUT / "old_names/summary.txt").exists():
+        lines += [
+            (OUT / "old_names/summary.txt").read_text().strip(),
+            f"The names to check are in {OUT}/names_to_check.csv",
+        ]
     if (OUT / "model/model.json").exists():
         about = json.loads((OUT / "model/model.json").read_bytes())
         lines += [

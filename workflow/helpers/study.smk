@@ -1,7 +1,9 @@
 # Which files of the dataset each encoder, embedding and model needs.
 
 
-TABLES = {name: f"{DATASET}/{name}.parquet" for name in ("illustrations", "classes", "splits")}
+TABLES = {name: f"{DATASET}/{name}.parquet" for name in ("classes", "splits")}
+# The study reads the plates before any name is inferred, so that no guess can reach or rerun it.
+TABLES["illustrations"] = f"{OUT}/study/illustrations.parquet"
 SHARDS = range(CONFIG.shards if CONFIG.shards > 1 else 0)
 FEATURES = f"{DATASET}/features/{{encoder}}/{{kind}}.npy"
 
@@ -55,7 +57,8 @@ def dataset_files():
     files = {*rules.split.output, rules.text.output.embedding}
     for model in CONFIG.active_models:
         files.update(grouped(**model_inputs(model)).values())
-    return sorted(map(str, files))
+    files.add(rules.old_names.output.illustrations)
+    return sorted(set(map(str, files)) - {TABLES["illustrations"]})
 
 
 def collection_targets():

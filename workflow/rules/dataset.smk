@@ -33,7 +33,7 @@ rule split:
         **grouped(matches=each(rules.match.output.matches, kind=KINDS)),
         engravings=rules.reprints.output.engravings,
     output:
-        illustrations=f"{DATASET}/illustrations.parquet",
+        illustrations=TABLES["illustrations"],
         photographs=f"{DATASET}/photographs.parquet",
         verification=f"{DATASET}/verification.parquet",
         classes=f"{DATASET}/classes.parquet",

@@ -4,7 +4,7 @@
 rule features_shard:
     """Encode a share of the images."""
     input:
-        table=f"{DATASET}/{{kind}}.parquet",
+        table=lambda w: rules.split.output[w.kind],
         images=rules.inspect_images.output.images,
         crops=rules.inspect_images.output.crops,
         weights=f"{OUT}/encoders/{{encoder}}",
@@ -32,7 +32,7 @@ rule features_shard:
 rule features:
     """Encode the images, or join the shards."""
     input:
-        table=f"{DATASET}/{{kind}}.parquet",
+        table=lambda w: rules.split.output[w.kind],
         images=rules.inspect_images.output.images,
         crops=rules.inspect_images.output.crops,
         weights=f"{OUT}/encoders/{{encoder}}",

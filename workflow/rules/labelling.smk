@@ -1,12 +1,5 @@
 # In: the dataset, and a folder of scans. Out: the model, labels, a review page, Darwin Core.
 
-from zice.config.study import STARTER
-
-BEST = CONFIG.models["best"]
-START_FROM = CONFIG.saved_model.start_from
-BASE_MODEL = STARTER if START_FROM == "starter" else START_FROM
-
-
 LABELLING = CONFIG.labelling
 # The label stage takes these as settings, since it looks after them itself, as in `zice label`.
 LABELS, REVIEW = f"{OUT}/labels/labels.csv", f"{OUT}/labels/review"
@@ -19,6 +12,8 @@ rule model:
         weights=f"{OUT}/encoders/{BEST.encoder}",
         backbone=rules.backbone.output.backbone,
         images=expand(rules.inspect_images.output.images, kind=["illustrations", "photographs"]),
+        inferred=rules.old_names.output.inferred,
+        _rows=rules.old_names.output._rows,
     output:
         model=directory(f"{OUT}/model"),
     log:

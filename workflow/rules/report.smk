@@ -8,6 +8,7 @@ PAPER_FEATURES = model_inputs("paper")["features"]
 RUNS = each(rules.train.output.runs, model=["paper", "best"])
 # What both the datasheet and the report read.
 DESCRIBED = TABLES | dict(
+    illustrations=rules.old_names.output.illustrations,
     photographs=rules.split.output.photographs,
     text=rules.text.output._rows,
     backbone=rules.backbone.output.backbone,
@@ -101,6 +102,7 @@ rule report:
                 prototype_map=rules.shift.output.prototype_map,
                 shift=rules.shift.output.shift,
                 mislabelled=rules.mislabels.output.mislabelled,
+                to_check=rules.old_names.output.to_check,
             ),
             predictions=each(rules.evaluate.output.predictions, model=CONFIG.active_models),
             runs=RUNS,

@@ -91,7 +91,8 @@ rule evaluate:
 rule metrics:
     """Gather the metrics of all models."""
     input:
-        parts=expand(rules.evaluate.output.metrics, model=CONFIG.active_models),
+        parts=expand(rules.evaluate.output.metrics, model=CONFIG.active_models)
+        + [rules.old_names_trial.output.metrics],
     output:
         metrics=f"{OUT}/metrics.parquet",
     log:

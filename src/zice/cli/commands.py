@@ -54,13 +54,13 @@ def export(labels: Path, decisions: Path | None, model: Path | None, output: Pat
 
 def match(names: Path, backbone: Path, output: Path | None, cache: Path | None) -> None:
     from zice.storage.atomic import save_text
-    from zice.storage.tables import read_lines, to_csv
+    from zice.storage.tables import to_csv
     from zice.taxonomy.backbone import open_dump
-    from zice.taxonomy.matching import match_names
+    from zice.taxonomy.old_names.suggestions import match_table, read_names
 
     if output:
         _check_output("match", output, [".csv"], names)
-    text = to_csv(match_names(read_lines(names), open_dump(backbone, _cache(cache))))
+    text = to_csv(match_table(read_names(names), open_dump(backbone, _cache(cache))))
     if output:
         with making_file(output, "match"):
             save_text(text, output)

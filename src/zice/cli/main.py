@@ -26,7 +26,13 @@ def build_parser() -> argparse.ArgumentParser:
     add("config", "Print every setting with its default, to save as config.yaml.")
 
     label = add("label", "Give each scan a ranked shortlist and a safe answer.")
-    label.add_argument("scans", nargs="+", type=Path, metavar="SCAN", help="files or folders")
+    label.add_argument(
+        "scans",
+        nargs="+",
+        type=Path,
+        metavar="SCAN",
+        help="files, folders, or tables of `file` and `name`",
+    )
     label.add_argument("--output", required=True, type=Path, metavar="FILE.csv")
     label.add_argument(
         "--top", type=int, default=5, metavar="K", help="length of the shortlist (5)"
@@ -58,8 +64,10 @@ def build_parser() -> argparse.ArgumentParser:
             "--model", type=Path, metavar="DIR", help="results/NAME/model (the starter model)"
         )
 
-    match = add("match", "Match a list of names, one a line, against a GBIF backbone dump.")
-    match.add_argument("names", type=Path, metavar="NAMES.txt")
+    match = add("match", "Match a list or table of names against a GBIF backbone dump.")
+    match.add_argument(
+        "names", type=Path, metavar="NAMES", help="one a line, or a table with `name`"
+    )
     match.add_argument("--backbone", required=True, type=Path, metavar="FILE", help="backbone.zip")
     match.add_argument("--output", type=Path, metavar="FILE.csv", help="instead of standard output")
     for command in (label, match):

@@ -44,6 +44,8 @@ class Taxonomy(Settings):
     """Your table of `name` (or `file`) and `correction`. It overrides any match."""
     follow_synonyms: bool = True
     """False keeps only plates with an accepted name, as the paper does."""
+    printed_names: InputPath | None = None
+    """Other plates (`file, name, printed_name`) on which to try the inference of old names."""
 
 
 class Text(Settings):

@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from zice.arrays import Floats, unit_rows
 from zice.config.data import Collection
 from zice.config.encoders import Encoder
+from zice.dataset.inferred import INFERRED
 from zice.embeddings.prompts import name_prompts
 from zice.errors import ZiceError
-from zice.labelling.final import Exemplars, FinalModel
+from zice.labelling.final import Exemplars, FinalModel, inferred_rows
 from zice.labelling.ranker import PROMPT_COLUMNS, SPECIES_COLUMNS, Encode, KnownNames
 from zice.sources.catalogue import read_collection
 from zice.sources.digests import image_digests
@@ -29,7 +30,8 @@ def own_exemplars(kinds: dict[str, tuple[pd.DataFrame, Floats]]) -> Exemplars:
     table = joined.reindex(columns=EXEMPLAR_COLUMNS).astype("str")
     features = np.vstack([features for _, features in given.values()]).astype(np.float32)
     reviewed = joined["reviewed"].eq(True)
-    return Exemplars(table.assign(reviewed=reviewed, inherited=False), unit_rows(features))
+    table = table.assign(reviewed=reviewed, inferred=joined.get("outcome", "") == INFERRED)
+    return Exemplars(table.assign(inherited=False), unit_rows(features))
 
 
 def not_animal_images(
@@ -49,7 +51,8 @@ def not_animal_images(
 
 def with_inherited(own: Exemplars, base: FinalModel, backbone: Backbone) -> Exemplars:
     """The exemplars of both. An image that both have counts once, under the collection's name."""
-    table = in_backbone(base.exemplars.table, backbone).assign(inherited=True)
+    table = in_backbone(base.exemplars.table, backbone)
+    table = table.assign(inherited=True, inferred=inferred_rows(table))
     repeated = table["digest"].isin(own.table["digest"]) | table["url"].isin(
         own.table["url"].dropna()
     )

@@ -26,6 +26,11 @@ class Exemplars:
         return self.features[(self.table["kind"] == kind).to_numpy()]
 
 
+def inferred_rows(exemplars: pd.DataFrame) -> Bools:
+    """The plates whose names were inferred. Older models do not have the column."""
+    return exemplars.reindex(columns=["inferred"])["inferred"].eq(True).to_numpy()
+
+
 @dataclass(frozen=True, kw_only=True)
 class FinalModel:
     ranker: Ranker

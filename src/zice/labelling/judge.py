@@ -31,6 +31,7 @@ class Verdict:
     safe_probability: float | None = None
     content: str | None = None
     withheld: str | None = None  # why there is no safe answer
+    caption_species: str | None = None  # what the name that came with the scan means today
 
 
 class Judge:

@@ -21,14 +21,17 @@ from zice.images.views import BLANK, is_blank
 from zice.labelling.candidates import choose_candidates
 from zice.labelling.judge import Judge, Verdict
 from zice.labelling.model import SavedModel
+from zice.labelling.old_names.captions import checked, joined_catalogues, meanings, read_catalogue
 from zice.ranks import LINEAGE
 from zice.sources.scans import printable, walk
+from zice.storage.tables import TABLE_SUFFIXES, NoHeader, beside
 
 SAFE_COLUMNS = ["safe_rank", "safe_taxon", "safe_probability"]
-VERDICT_COLUMNS = [*SAFE_COLUMNS, "content", "withheld"]
+VERDICT_COLUMNS = [*SAFE_COLUMNS, "content", "withheld", "caption_species"]
 LABEL_COLUMNS = [
     *("file", "position", "species", "probability", *LINEAGE),
     *(*SAFE_COLUMNS, "problem", "english", "content", "withheld"),
+    *("caption", "caption_species"),
 ]
 BLOCK = 64
 PathLike = str | os.PathLike[str]
@@ -67,6 +70,30 @@ def find_scans(given: PathLike | Iterable[PathLike], skip: Iterable[Path] = ()) 
     if not any(map(os.path.lexists, files)):
         raise ZiceError(f"No file was found at {', '.join(map(printable, paths))}.")
     return [location for file in files.values() for location in page_locations(file)]
+
+
+def find_captioned(
+    given: PathLike | Iterable[PathLike], skip: Iterable[Path] = ()
+) -> tuple[list[str], pd.DataFrame]:
+    """As `find_scans`, where a table stands for the scans that it lists; and those tables' rows."""
+    paths = [Path(path) for path in ([given] if isinstance(given, str | os.PathLike) else given)]
+    tables = {}
+    for path in paths:
+        if path.suffix.lower() in TABLE_SUFFIXES and path.is_file():
+            try:
+                tables[path] = read_catalogue(path)
+            except NoHeader:
+                # Among scans, as from `scans/*`, it is one more file that is no image.
+                if len(paths) == 1:
+                    raise
+    catalogue = joined_catalogues(tables.values())
+    others = [path for path in paths if path not in tables]
+    found = find_scans(others, skip) if others or not tables else []
+    listed = {_resolve(Path(location)) for location in catalogue.index}
+    locations = [*catalogue.index, *(f for f in found if _resolve(Path(f)) not in listed)]
+    if not locations:
+        raise ZiceError(f"{printable(paths[0])} lists no scan.")
+    return locations, catalogue
 
 
 def _resolve(path: Path) -> Path:
@@ -117,15 +144,32 @@ class Labeller:
                     scan.features, scan.verdict = row, verdict
             yield from (scan for _, scan in block)
 
-    def table(self, scans: Iterable[Scan]) -> pd.DataFrame:
-        """A row of `LABEL_COLUMNS` for each candidate of each scan, or one if it has none."""
+    def with_captions(self, scans: Iterable[Scan], catalogue: pd.DataFrame) -> list[Scan]:
+        """The scans, with each verdict held against the name that the catalogue gives."""
+        scans = list(scans)
+        if named := [scan for scan in scans if scan.location in catalogue.index]:
+            captions = catalogue.loc[[scan.location for scan in named]]
+            lineages = meanings(self.model, captions, [scan.features for scan in named])
+            verdicts = checked([s.verdict for s in named], lineages, self.model.fitted.species)
+            for scan, verdict in zip(named, verdicts, strict=True):
+                scan.verdict = verdict
+        return scans
+
+    def table(self, scans: Iterable[Scan], catalogue: pd.DataFrame | None = None) -> pd.DataFrame:
+        """A row of `LABEL_COLUMNS` for each candidate of each scan, or one if it has none.
+
+        The catalogue's other columns follow.
+        """
         rows = [row for scan in scans for row in scan.rows()]
         columns = ["file", "position", "probability", "row", "problem", *VERDICT_COLUMNS]
         table = pd.DataFrame(rows, columns=columns)
         table = table.join(self.candidates.table.reset_index(drop=True), on="row")
         numbers = {"position": "Int64", "probability": "float", "safe_probability": "float"}
         types = dict.fromkeys(LABEL_COLUMNS, "str") | numbers
-        return table[LABEL_COLUMNS].astype(types)
+        given = joined_catalogues([]) if catalogue is None else catalogue.rename(printable)
+        given = given.reindex(table["file"])
+        table["caption"] = given["name"].array
+        return beside(table[LABEL_COLUMNS].astype(types), given.drop(columns="name"))
 
 
 def _load(location: str) -> tuple[Image.Image | None, Scan]:
@@ -149,12 +193,12 @@ def label(
 ) -> pd.DataFrame:
     """A ranked shortlist and a safe answer for each scan, with the columns of the label CSV.
 
-    `scans` are files or folders, and `model` is a model folder or else the starter model. `within`
-    opens or narrows the candidates to a taxon of the backbone, and `candidates` are names.
-    `reliability` defaults to the model's, usually 0.9.
+    `scans` are files, folders or tables of `file` and `name`, and `model` is a model folder or else
+    the starter model. `within` opens or narrows the candidates to a taxon of the backbone, and
+    `candidates` are names. `reliability` defaults to the model's, usually 0.9.
     """
     if isinstance(candidates, str | os.PathLike):
         raise ZiceError("`candidates` takes a list of names, not one name or a file.")
-    locations = find_scans(scans)
+    locations, catalogue = find_captioned(scans)
     labeller = Labeller(model, top, within, candidates, reliability)
-    return labeller.table(labeller.scans(locations))
+    return labeller.table(labeller.with_captions(labeller.scans(locations), catalogue), catalogue)

@@ -39,7 +39,7 @@ class ModelMaker:
     cache: Path
 
     def make(self, own: Exemplars, reliability: float, synthetic: bool, folder: Path) -> None:
-        base, origin = (None, "") if synthetic else self._base()
+        base, origin = (None, "") if synthetic else self.base()
         exemplars, others = own, []
         if base:
             exemplars = building.with_inherited(own, base, self.backbone)
@@ -82,7 +82,7 @@ class ModelMaker:
         taxa = with_species(self.backbone, species)
         write_backbone(taxa, self.backbone.version, folder / "backbone.parquet")
 
-    def _base(self) -> tuple[FinalModel | None, str]:
+    def base(self) -> tuple[FinalModel | None, str]:
         """The model to add to, and a clause that says which it is."""
         start = self.settings.start_from
         if start is None:

@@ -15,6 +15,7 @@ from zice.labelling.final import (
     Exemplars,
     FinalModel,
     familiarity,
+    inferred_rows,
     must_be_sure,
 )
 from zice.labelling.quality import Trials
@@ -54,6 +55,8 @@ class Recipe:
         self.labels = pd.Index(species["species"]).get_indexer(table["species"])
         # Many reviewed plates are there because the model got them right, so they are never asked.
         self.asked = (self.kinds == PLATE) & (self.labels >= 0) & ~table["reviewed"].to_numpy()
+        # An inferred name may be wrong, and was chosen for suiting the picture.
+        self.asked &= ~inferred_rows(table)
         self.folds = book_folds(table["source"], self.asked, self.kinds)
         self.prompts, self.names = pd.Index([]), None
         if name_vectors is not None:

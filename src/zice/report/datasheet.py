@@ -8,6 +8,8 @@ from zice.report.summary import inputs_table, statistics, versions
 FILES = """\
 - `illustrations.parquet`: every catalogued image, with its match, lineage, credit and licence.
   `split` is null where it is not used, and `problem` says why. `digest` is the file's SHA-256.
+  Where `outcome` is `inferred`, a model guessed the taxon from an old name and the picture, with
+  `probability` and `reason`. Such a plate has no `split` and no features here.
 - `classes.parquet`: one row for each species. The rows of the embeddings are in this order.
 - `splits.parquet`: the split of each plate for each seed.
 - `photographs.parquet`, `verification.parquet`: the other images in use.

@@ -32,7 +32,7 @@ def example_crops(results: Results) -> Figure:
         axes.set_title(plate.species.replace(" ", "\n"), style="italic", size=8)
         axes.set_axis_off()
     return Figure(
-        "figure4", f"Figure 4. Centre crops of training plates. {_credits(plates)}", canvas
+        "figure4", f"Figure 4. Centre crops of training plates. {credit_line(plates)}", canvas
     )
 
 
@@ -94,7 +94,7 @@ def shortlists(results: Results, model: str, name: str, title: str) -> Figure:
     caption = (
         f"{title} Test plates with the top five of `{model}`, from a right answer to a wrong one."
         " The first row is the true lineage, and taxa that agree with it are bold."
-        f" {_credits(plates)}"
+        f" {credit_line(plates)}"
     )
     return Figure(name, caption, canvas)
 
@@ -117,7 +117,7 @@ def _lineage_rows(axes: Axes, truth: pd.Series, guesses: pd.DataFrame, shares: n
     axes.set_axis_off()
 
 
-def _credits(plates: pd.DataFrame) -> str:
+def credit_line(plates: pd.DataFrame) -> str:
     lines = (plates["credit"] + (" (" + plates["licence"] + ")").fillna("")).dropna().unique()
     return (
         f"Images: {'; '.join(textwrap.shorten(line, 160) for line in lines)}." if len(lines) else ""

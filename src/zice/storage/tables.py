@@ -21,10 +21,15 @@ ALIASES = {
     "link": "url",
 }
 WORKBOOKS = {".xlsx", ".xlsm"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xls", ".ods", ".numbers", *WORKBOOKS}
 FORMULA_START = r"[=+\-@\t\r]"
 MISQUOTED = [""]
 
 Row = tuple[int, list[str]]  # the line number, and the cells
+
+
+class NoHeader(ZiceError):
+    """A file has no row that names the required columns."""
 
 
 def read_text(path: Path) -> str:
@@ -57,10 +62,20 @@ def read_table(path: Path, *required: Sequence[str]) -> pd.DataFrame:
         raise ZiceError(f"{path} cannot be read as a {path.suffix} table: {error}") from error
     columns = " and ".join(" or ".join(f"`{name}`" for name in names) for names in required)
     if not tables:
-        raise ZiceError(f"{path} has no header row with {columns}.")
+        raise NoHeader(f"{path} has no header row with {columns}.")
     if len(tables) > 1:
         raise ZiceError(f"{path} has several sheets with {columns}. Keep one.")
     return tables[0]
+
+
+def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
+    """Our columns, then the user's, row by row. One of the same name gets `given_` before it."""
+    names: dict[str, str] = {}
+    for column in ours.columns.intersection(theirs.columns):
+        names[column] = column
+        while names[column] in {*ours, *theirs}:
+            names[column] = f"given_{names[column]}"
+    return ours.join(theirs.rename(columns=names).set_axis(ours.index))
 
 
 def to_csv(table: pd.DataFrame, header: bool = True) -> str:

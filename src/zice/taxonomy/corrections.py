@@ -29,7 +29,7 @@ def read_corrections(path: Path) -> dict[str, str]:
     for file, name, correction in table.dropna(subset="correction").itertuples(index=False):
         if pd.isna(file) and pd.isna(name):
             raise ZiceError(f"{path}: the correction `{correction}` has no `name` or `file`.")
-        key = _key(name) if pd.isna(file) else plain_path(file)
+        key = correction_key(name) if pd.isna(file) else plain_path(file)
         if corrections.setdefault(key, correction) != correction:
             raise ZiceError(
                 f"{path} corrects `{key}` to both `{corrections[key]}` and `{correction}`."
@@ -51,7 +51,7 @@ def apply_corrections(
     matches: pd.DataFrame, files: pd.Series, corrections: dict[str, str], backbone: Backbone
 ) -> pd.DataFrame:
     """Replace the matches of corrected files and names by those of their corrections."""
-    names, files = matches["name"].map(_key), files.map(plain_path)
+    names, files = matches["name"].map(correction_key), files.map(plain_path)
     unused = sorted(corrections.keys() - {*names, *files})
     if unused and len(files):
         logger.warning(
@@ -77,7 +77,7 @@ def _place(path: str | Path) -> str:
     return plain_path(os.path.abspath(path))  # noqa: PTH100
 
 
-def _key(name: str) -> str:
+def correction_key(name: str) -> str:
     """A binomial's correction holds however it is written: with an author, in capitals, and so on.
 
     Anything less is taken to the letter, since `Larus cf. marinus` and `Larus sp.` parse alike.

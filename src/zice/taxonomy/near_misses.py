@@ -32,8 +32,12 @@ def near_misses(names: set[str], backbone: Backbone) -> dict[str, str]:
         for key in _pool_keys(known):
             pools[key].append(known)
     found = {}
+    # `Buteo vulgaris` is an old name of a buzzard, and no misprint of `Bufo vulgaris`.
+    genera = set(backbone.with_any("genus", (name.split()[0] for name in names if name))["genus"])
     for name in names:
         pool = [known for key in _pool_keys(name) for known in pools.get(key, []) if known != name]
+        if " " in name and (genus := name.split()[0]) in genera:
+            pool = [known for known in pool if known.startswith(f"{genus} ")]
         if best := process.extractOne(name, pool, scorer=OSA.distance, score_cutoff=MAX_EDITS):
             found[name] = best[0]
     return found

@@ -40,7 +40,7 @@ def image_terms(
     plate_features = whiten(plates.features)
     photo_features = Whitening(centre_of(photographs.features), matrix)(photographs.features)
     lineages = np.vstack([plates.lineages, photographs.lineages])
-    taxa, rows = _finest_pictured(classes, lineages)
+    taxa, rows = finest_pictured(classes, lineages)
 
     def posterior(features: Floats, lineages: Ints) -> Posterior:
         return tree_posterior(features, lineages, taxa, settings.variances)
@@ -78,7 +78,7 @@ def image_terms(
     return ImageTerms(Terms(comparisons, offsets), whiten, seen, photographed)
 
 
-def _finest_pictured(classes: Ints, images: Ints) -> tuple[Ints, Ints]:
+def finest_pictured(classes: Ints, images: Ints) -> tuple[Ints, Ints]:
     """The distinct lineages that end where the images do, and each class's row among them.
 
     All species below such a taxon have one posterior, so it is computed once.

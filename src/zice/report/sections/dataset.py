@@ -14,6 +14,7 @@ OUTCOMES = {
     "accepted": "the accepted name of a species",
     "synonym": "an older name of one species",
     "higher": "names only a genus or a group above it",
+    "inferred": "an old name, resolved with its picture; for the saved model only",
     "ambiguous": "could mean more than one species",
     "unmatched": "not in the backbone, exactly as it is spelt",
 }
@@ -37,16 +38,6 @@ def dataset_section(results: Results) -> Section:
             "Illustrations that are not used. dataset/illustrations.parquet has each one's reason."
         )
         blocks.append(Table("not-used", caption, problems.to_frame("Illustrations")))
-    missed = catalogued.query("outcome in ['unmatched', 'ambiguous'] and notes.notna()")
-    if len(missed):
-        names = (
-            missed.value_counts(["name", "notes"]).head(MAX_LISTED).rename_axis(["Name", "Note"])
-        )
-        caption = (
-            "The commonest names that a table of corrections could settle. Suggestions are never"
-            " applied."
-        )
-        blocks.append(Table("to-correct", caption, names.to_frame("Illustrations")))
     if len(twice := catalogued.dropna(subset="other_names").head(MAX_LISTED)):
         listed = twice.set_index("file")[["name", "other_names"]].set_axis(
             ["Name", "Also named"], axis=1

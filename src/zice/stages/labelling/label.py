@@ -7,7 +7,8 @@ from pathlib import Path
 from zice.errors import ZiceError
 from zice.images.views import BLANK
 from zice.labelling.judge import NO_ANIMAL
-from zice.labelling.labeller import Labeller, find_scans
+from zice.labelling.labeller import Labeller, find_captioned
+from zice.labelling.old_names.captions import CONTRADICTED
 from zice.labelling.review import write_review
 from zice.sources.scans import printable
 from zice.storage.atomic import save_text
@@ -29,22 +30,26 @@ def run(
     reliability: float | None,
 ) -> None:
     skip = [labels, record_of(labels), *filter(None, [model, review, candidates])]
-    locations = find_scans(scans, skip)
+    locations, catalogue = find_captioned(scans, skip)
     labeller = Labeller(
         model, top, within, read_lines(candidates) if candidates else None, reliability, cache
     )
     if labeller.model.synthetic:
         logger.warning("This model learnt from the synthetic demo; on real scans it means nothing.")
     found = labeller.scans(locations)
-    results = [scan if review else replace(scan, features=None) for scan in found]
+    if not review:
+        found = (s if s.location in catalogue.index else replace(s, features=None) for s in found)
+    results = labeller.with_captions(found, catalogue)
     with making_file(labels, "label"):
-        save_text(to_csv(labeller.table(results).round(8)), labels)
+        save_text(to_csv(labeller.table(results, catalogue).round(8)), labels)
     if all(scan.problem not in (None, BLANK) for scan in results):
         first = results[0]
         raise ZiceError(f"No file could be read. {printable(first.location)}: {first.problem}")
     if review:
         with making_folder(review, "label") as scratch:
             write_review(labeller, results, scratch, cache)
+    if doubted := sum((s.verdict.withheld or "").startswith(CONTRADICTED) for s in results):
+        logger.warning("For %d scans %s; see `withheld`.", doubted, CONTRADICTED)
     logger.warning(
         "Labelled %d scans, %d with a safe answer and %d without an animal; "
         "%d files have a problem. See %s",

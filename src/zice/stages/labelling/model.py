@@ -3,6 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from zice.config.encoders import Encoder
 from zice.config.models import Tree
 from zice.config.study import SavedModelSettings
@@ -10,6 +13,7 @@ from zice.labelling.building import not_animal_images, own_exemplars
 from zice.labelling.final import NOT_ANIMAL, PHOTOGRAPH, PLATE
 from zice.labelling.making import ModelMaker
 from zice.labelling.thumbnails import with_thumbnails
+from zice.storage.artifacts import load_matrix
 from zice.study.inputs import ModelInputFiles
 from zice.taxonomy.backbone import Backbone
 
@@ -25,11 +29,16 @@ def run(
     images: list[Path],
     cache: Path,
     inputs: ModelInputFiles,
+    inferred: Path,
     model: Path,
 ) -> None:
     loaded = inputs.load()
+    plates, features = loaded.dataset.plates, loaded.features.of(loaded.dataset.plates)
+    more_features, more = load_matrix(inferred)
+    if len(more):
+        plates, features = pd.concat([plates, more]), np.vstack([features, more_features])
     kinds = {
-        PLATE: (loaded.dataset.plates, loaded.features.of(loaded.dataset.plates)),
+        PLATE: (plates, features),
         PHOTOGRAPH: (loaded.photographs, loaded.photograph_features),
     }
     if settings.not_animals:

@@ -8,6 +8,7 @@ from zice.report.results import Results
 from zice.report.sections.best import best_section
 from zice.report.sections.dataset import dataset_section
 from zice.report.sections.findings import findings, notice
+from zice.report.sections.old_names import old_names_section
 from zice.report.sections.provenance import provenance_section
 from zice.report.sections.supervised import supervised_section
 from zice.report.sections.verification import verification_section
@@ -27,6 +28,7 @@ def run(
     sections = [
         findings(results),
         dataset_section(results),
+        old_names_section(results),
         supervised_section(results),
         comparison_section(results),
         final_section(results),

@@ -1,0 +1,1 @@
+"""Resolve out-of-date names with their pictures."""

@@ -1,0 +1,90 @@
+"""Use the name that comes with a scan: say what it means today, and where the picture disagrees."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from zice.arrays import Floats
+from zice.config.data import Collection
+from zice.config.models import Tree
+from zice.dataset.inferred import OPEN_OUTCOMES
+from zice.errors import ZiceError
+from zice.labelling.judge import Verdict
+from zice.labelling.model import SavedModel
+from zice.labelling.old_names.looks import stored_names
+from zice.labelling.old_names.resolver import Resolver
+from zice.ranks import LEVELS
+from zice.sources.catalogue import read_collection
+from zice.storage.tables import read_table
+from zice.taxonomy.matching import match_names
+from zice.taxonomy.old_names.choice import packaged_weights
+
+CONTRADICTED = "the picture contradicts the name"
+
+
+def read_catalogue(path: Path) -> pd.DataFrame:
+    """A table of `file` and `name`, indexed by each scan's location."""
+    table = read_table(path, ["file"], ["name"])
+    if table["file"].isna().any():
+        raise ZiceError(f"{path}: `{table['name'][table['file'].isna()].iloc[0]}` has no `file`.")
+    located = read_collection(Collection(path=path))["path"]
+    missing = table["file"].map(lambda file: str(path.parent / file))
+    return table.drop(columns="file").set_axis(located.fillna(missing).rename(None))
+
+
+def joined_catalogues(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """A row for each scan. One that is listed twice must have one name."""
+    table = pd.concat([pd.DataFrame({"name": []}, dtype="str"), *tables])
+    names = table["name"].groupby(level=0).nunique()
+    if len(twice := names.index[names > 1]):
+        raise ZiceError(f"The catalogue gives {twice[0]} more than one name. Keep one.")
+    return table.groupby(level=0, sort=False).first()
+
+
+def meanings(
+    model: SavedModel, captions: pd.DataFrame, features: list[Floats | None]
+) -> pd.DataFrame:
+    """The lineage that each `name` stands for. An old name needs its scan's features."""
+    captions = captions.reindex(columns=["name", "source"]).astype("str").reset_index(drop=True)
+    backbone, fitted = model.backbone, model.fitted
+    matches = match_names(captions["name"].fillna(""), backbone, suggest=False)
+    is_read = np.array([row is not None for row in features], bool)
+    is_open = matches["outcome"].isin(OPEN_OUTCOMES) & captions["name"].notna() & is_read
+    # Format 1 kept too little of its plates.
+    if is_open.any() and "listed" in fitted.species:
+        known = matches.assign(source=captions["source"]).dropna(subset="phylum")
+        resolver = Resolver(backbone, fitted.exemplars, stored_names(fitted), Tree(), known)
+        rows = np.array([features[row] for row in np.flatnonzero(is_open)])
+        found = resolver.resolve(captions[is_open], rows, packaged_weights("pictures"))
+        matches.loc[is_open, list(LEVELS)] = found[list(LEVELS)]
+    return matches[list(LEVELS)]
+
+
+def checked(verdicts: list[Verdict], named: pd.DataFrame, species: pd.DataFrame) -> list[Verdict]:
+    """With `caption_species`. Where name and safe answer exclude each other, neither stands."""
+    ranks = {verdict.safe_rank for verdict in verdicts if verdict.safe_rank}
+    members = {
+        rank: species.dropna(subset=rank).groupby(rank)[list(LEVELS)].first().to_dict("index")
+        for rank in ranks
+    }
+    results = []
+    for verdict, lineage in zip(verdicts, named.fillna("").to_dict("records"), strict=True):
+        rank, taxon = verdict.safe_rank, verdict.safe_taxon
+        if rank and (clash := _clash(lineage, members[rank][taxon], rank)):
+            reason = f"{CONTRADICTED}: it looks like {taxon}, and the name is of {clash}"
+            cleared = {"safe_rank": None, "safe_taxon": None, "safe_probability": None}
+            results.append(replace(verdict, withheld=reason, **cleared))
+        else:
+            results.append(replace(verdict, caption_species=lineage["species"] or None))
+    return results
+
+
+def _clash(named: dict[str, str], seen: dict[str, str], rank: str) -> str | None:
+    """The name's taxon at the finest rank that both fill, if the picture's is another."""
+    for level in reversed(LEVELS[: LEVELS.index(rank) + 1]):
+        if named[level] and pd.notna(seen[level]):
+            return named[level] if named[level] != seen[level] else None
+    return None

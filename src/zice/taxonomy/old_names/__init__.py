@@ -1,0 +1,1 @@
+"""What an out-of-date name may mean today, from its text."""
