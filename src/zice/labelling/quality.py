@@ -49,7 +49,7 @@ def quality_table(trials: Trials, exemplars: pd.DataFrame, reliability: float) -
         )
     levels[~trials.passed] = NO_ANSWER
     answered, right = levels != NO_ANSWER, trials.guesses.right(trials.truths)
-    first_right = trials.first_guesses == trials.truths
+    first_right = (trials.first_guesses == trials.truths) & (trials.truths != GAP)
     lacks_order = trials.is_animal & (trials.truths[:, ORDER] == GAP)
     hits = pd.DataFrame(
         {

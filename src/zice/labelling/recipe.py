@@ -161,8 +161,9 @@ def book_folds(books: pd.Series, asked: Bools, kinds: np.ndarray) -> Ints:
         whole = sizes.index[sizes <= chosen.sum() / 2]
         if len(whole) >= FOLDS:
             groups = books[chosen & books.isin(whole)]
+            free = (folds == NO_FOLD) & (kinds != PHOTOGRAPH)
             for fold, (_, rows) in enumerate(GroupKFold(FOLDS).split(groups, groups=groups)):
-                folds[books.isin(groups.iloc[rows]) & (kinds != PHOTOGRAPH)] = fold
+                folds[books.isin(groups.iloc[rows]) & free] = fold
         rest = chosen & (folds == NO_FOLD)
         folds[rest] = np.random.default_rng(0).permutation(rest.sum()) % FOLDS
     return folds

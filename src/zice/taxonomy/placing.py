@@ -13,10 +13,10 @@ from zice.taxonomy.matching import match_names
 def in_backbone(taxa: pd.DataFrame, backbone: Backbone) -> pd.DataFrame:
     """Rows with `species` and a lineage from another taxonomy, renamed as this backbone has them.
 
-    A species that it lacks keeps its name, under the backbone's lineage of its family or order.
+    A species that it lacks keeps its name, under the backbone's genus, family or order.
     """
     taxa = taxa.reset_index(drop=True)
-    for rank in ("order", "family"):
+    for rank in ("order", "family", "genus"):
         above = list(LINEAGE[: LINEAGE.index(rank)])
         known = higher_taxa(backbone, rank)
         found = taxa[rank].isin(known.index)
