@@ -12,7 +12,7 @@ from zice.config.encoders import Encoder
 from zice.config.loading import load_config
 from zice.sources.hub import fetch_model
 
-CASES = {"paper-features": "inception", "default-features": "dinov2", "fast-features": "fast"}
+CASES = {"paper-features": "inception", "default-features": "image_text", "fast-features": "fast"}
 BATCH = 2  # plates; larger batches are slower on a CPU
 
 

@@ -12,16 +12,20 @@ from pydantic import validate_call
 
 from benchmarks.inputs import inherited, named, noisy, random_tree
 from benchmarks.measure import Bench, Row, compare, measure
-from zice.arrays import unit_rows
+from zice.arrays import Floats, unit_rows
 from zice.config.data import Split
 from zice.config.loading import load_config
 from zice.config.study import Plan
+from zice.embeddings.prompts import NAME_KINDS
+from zice.labelling.building import own_exemplars, species_table
+from zice.labelling.final import PHOTOGRAPH, PLATE
 from zice.labelling.fitting import fit_final_model
+from zice.labelling.ranker import PROMPT_COLUMNS, distinct_prompts
 from zice.sources.catalogue import as_catalogue
 from zice.storage.artifacts import save_matrix, save_table
 from zice.study.inputs import ModelInputFiles
 
-WIDTHS = {"inception": (2048, 10), "dinov2": (768, 1)}  # and views
+WIDTHS = {"inception": (2048, 10), "image_text": (768, 1)}  # and views
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -37,13 +41,26 @@ def stage(name: str, arguments: dict[str, Any]) -> Callable[[], object]:
 
 
 def final_model(files: dict[str, Any]) -> Callable[[], object]:
-    return lambda: len(
-        fit_final_model(
-            ModelInputFiles(**files).load(),
-            load_config().models["best"],
-            np.eye(64, 768, dtype="f4"),
-        ).taxa
-    )
+    def work() -> int:
+        loaded = ModelInputFiles(**files).load()
+        plates = loaded.dataset.plates
+        exemplars = own_exemplars(
+            {
+                PLATE: (plates, loaded.features.of(plates)),
+                PHOTOGRAPH: (loaded.photographs, loaded.photograph_features),
+            }
+        )
+        species = species_table(exemplars, [])
+        species = species.assign(**{name: species[rank] for rank, name in PROMPT_COLUMNS.items()})
+        vectors = _random_names(len(distinct_prompts(species)))
+        model, _ = fit_final_model(exemplars, species, load_config().models["best"], 0.9, vectors)
+        return len(model.species)
+
+    return work
+
+
+def _random_names(count: int) -> Floats:
+    return unit_rows(noisy(np.zeros((count, WIDTHS["image_text"][0]), np.float32), 0))
 
 
 def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
@@ -85,10 +102,11 @@ def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
         },
     }
     of_best = dataset | {
-        "features": folder / "dinov2.npy",
+        "features": folder / "image_text.npy",
         "embeddings": {"text": folder / "text.npy"},
+        "prompts": folder / "prompts.npy",
         "photographs": others["photographs"],
-        "photograph_features": folder / "dinov2.npy",
+        "photograph_features": folder / "image_text.npy",
     }
     for name, model, files in (("paper", paper, of_paper), ("best", models["best"], of_best)):
         runs = {"plan": plan, "runs": folder / name}
@@ -175,3 +193,5 @@ def _write_features(folder: Path, codes: np.ndarray) -> None:
         photographed = unit_rows(means[rows]) * (classes[["photographs"]].to_numpy() > 0)
         save_matrix(photographed, classes[["species"]], folder / f"photographs-{name}.npy")
     save_matrix(unit_rows(inherited(codes, 300)[rows]), classes[["species"]], folder / "text.npy")
+    prompts = pd.DataFrame({"kind": np.repeat(NAME_KINDS, len(classes))})
+    save_matrix(_random_names(len(prompts)).astype(np.float16), prompts, folder / "prompts.npy")

@@ -18,7 +18,9 @@ def test_a_stored_model_and_its_decisions(folder, tmp_path, monkeypatch):
         )
         == 0
     )
-    pd.testing.assert_frame_equal(pd.read_csv(labels), pd.read_csv("labels.csv"), atol=0.01)
+    # Later releases may add columns, but only at the end.
+    stored = pd.read_csv("labels.csv")
+    pd.testing.assert_frame_equal(pd.read_csv(labels).iloc[:, : stored.shape[1]], stored, atol=0.01)
     assert (
         main(
             [

@@ -207,7 +207,7 @@ def test_one_method_replaces_the_others_and_null_drops_one(load):
 
 def test_one_model_changes_only_itself(load):
     models = load({"models": {"best": {"encoder": "fast"}, "fused": None}}).models
-    assert models["best"].encoder == "fast" and len(models["best"].sources) == 3
+    assert models["best"].encoder == "fast" and len(models["best"].sources) == 4
     assert set(load_config().models) - set(models) == {"fused"}
 
 
@@ -215,7 +215,7 @@ def test_a_deleted_line_drops_its_entry_or_gives_the_default():
     default = load_config()
     assert set(default.models) - set(load_text(without_line("fused_hpl:")).models) == {"fused_hpl"}
     assert "sync_cs" not in load_text(without_line("sync_cs:")).benchmark.methods
-    assert load_text(SHIPPED.replace(", stacking: false", "")).models["tree_dinov2"].stacking
+    assert load_text(SHIPPED.replace(", stacking: false", "")).models["tree_image_text"].stacking
     assert load_text(without_line("ways:")) == default
 
 

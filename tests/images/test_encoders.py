@@ -1,13 +1,12 @@
-import json
-
 import numpy as np
+import open_clip
 import pandas as pd
 import pytest
 import timm
 import torch
-from safetensors.torch import save_file
 from test_images import drawing
 from workflows import write_tiny_encoder
+from zoo import backbone_of, write_tiny_clip
 
 from zice.arrays import unit_rows
 from zice.config.encoders import Encoder
@@ -66,16 +65,8 @@ def test_a_transformers_model_with_its_own_preprocessing(tmp_path):
 
 
 def test_a_random_open_clip_model_embeds_images_and_names(tmp_path):
-    open_clip = pytest.importorskip("open_clip")
-    shape = {
-        "embed_dim": 16,
-        "vision_cfg": {"image_size": 32, "layers": 1, "width": 64, "patch_size": 16},
-        "text_cfg": {"context_length": 77, "width": 16, "heads": 2, "layers": 1},
-    }
-    model = open_clip.CLIP(**shape).eval()
-    save_file(model.state_dict(), tmp_path / "open_clip_model.safetensors")
-    (tmp_path / "open_clip_config.json").write_text(json.dumps({"model_cfg": shape}))
-    (ours,) = encode(tmp_path, [drawing()], library="open_clip", view="native")
+    model = write_tiny_clip(weights := tmp_path / "weights")
+    (ours,) = encode(weights, [drawing()], library="open_clip", view="native")
     image = open_clip.image_transform(32, is_train=False)(drawing())[None]
     assert cosine(ours.features, model.encode_image(image).detach()) > 0.999
 
@@ -86,18 +77,20 @@ def test_a_random_open_clip_model_embeds_images_and_names(tmp_path):
         "species": "Clupea harengus",
         "english": "herring",
     }
-    pd.DataFrame([herring]).to_parquet(tmp_path / "classes.parquet")
-    names.run(tmp_path / "classes.parquet", tmp_path, tmp_path / "names.npy")
+    (classes := pd.DataFrame([herring], dtype="str")).to_parquet(tmp_path / "classes.parquet")
+    backbone = backbone_of(classes, tmp_path / "backbone.parquet").path
+    bioclip = "a photo of {lineage} with common name {english}."
+    settings = Encoder(model="local", library="open_clip", precision="float32", prompt=bioclip)
+    outputs = tmp_path / "names.npy", tmp_path / "prompts.npy"
+    names.run(
+        settings, tmp_path / "cache", tmp_path / "classes.parquet", backbone, weights, *outputs
+    )
     caption = (
         "a photo of Animalia Chordata Clupeiformes Clupeidae Clupea harengus with common name"
         " herring."
     )
-    assert (
-        cosine(
-            np.load(tmp_path / "names.npy"), model.encode_text(open_clip.tokenize(caption)).detach()
-        )
-        > 0.9999
-    )
+    expected = model.encode_text(open_clip.tokenize(caption, 32)).detach()
+    assert cosine(np.load(tmp_path / "names.npy"), expected) > 0.9999
 
 
 def test_a_folder_of_another_library_is_a_clear_error(tmp_path):

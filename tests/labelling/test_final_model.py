@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from zice.arrays import unit_rows
 from zice.config.models import Tree
 from zice.dataset.tables import Dataset
+from zice.evaluation.safe import Calibration
+from zice.labelling.building import own_exemplars, species_table
 from zice.labelling.fitting import fit_final_model
 from zice.labelling.mislabels import likely_mislabelled
 from zice.models.tree import model as tree
@@ -19,7 +20,6 @@ CLASSES = pd.DataFrame(
     {rank: [f"{rank} {code}" for code in CODES[:, n]] for n, rank in enumerate(LEVELS)}
 ).assign(kingdom="Animalia", english="")
 MEANS = sum(np.random.default_rng(n).normal(size=(SPECIES, WIDTH))[CODES[:, n]] for n in range(6))
-DECOYS = unit_rows(np.random.default_rng(0).normal(size=(4, WIDTH)))
 # Even species have four plates and odd ones a single plate, which is unseen in its fold.
 LABELS = np.repeat(np.arange(SPECIES), np.tile([4, 1], SPECIES // 2))
 
@@ -41,19 +41,25 @@ def model_inputs(drawn=LABELS, coarse=(), reviewed=(), noise=1.5):
     )
 
 
-def test_the_saved_model_keeps_the_offset_of_seen_species(monkeypatch):
-    def fitted(offset):
-        monkeypatch.setattr(tree, "harmonic_bias", lambda *_: offset)
-        return fit_final_model(model_inputs(), Tree(), DECOYS)
+def final_model(inputs, settings):
+    plates = inputs.dataset.plates
+    exemplars = own_exemplars({"plate": (plates, inputs.features.of(plates))})
+    return fit_final_model(exemplars, species_table(exemplars, []), settings, 0.9)[0]
 
-    plain, lowered = fitted(0.0), fitted(2.0)
-    expected = np.zeros_like(plain.prototypes)
+
+def test_the_saved_model_keeps_the_offset_of_seen_species(monkeypatch):
+    def prototypes(offset):
+        monkeypatch.setattr(tree, "harmonic_bias", lambda *_: offset)
+        return final_model(model_inputs(), Tree()).ranker.prototypes
+
+    plain, lowered = prototypes(0.0), prototypes(2.0)
+    expected = np.zeros_like(plain)
     expected[:SPECIES, -1] = 2
-    np.testing.assert_allclose(plain.prototypes - lowered.prototypes, expected, atol=1e-4)
+    np.testing.assert_allclose(plain - lowered, expected, atol=1e-4)
 
 
 def test_the_saved_model_scores_by_one_cosine_if_best_does():
-    prototypes = fit_final_model(model_inputs(), Tree(stacking=False), DECOYS).prototypes
+    prototypes = final_model(model_inputs(), Tree(stacking=False)).ranker.prototypes
     assert np.ptp(np.linalg.norm(prototypes[:SPECIES], axis=1)) < 1e-3
     assert not prototypes[:, -1].any()
 
@@ -61,15 +67,18 @@ def test_the_saved_model_scores_by_one_cosine_if_best_does():
 @pytest.mark.parametrize("kind", ["captioned", "coarse", "reviewed"])
 def test_nothing_of_a_book_reaches_the_model_that_is_calibrated_on_it(monkeypatch, kind):
     changed = np.arange(0, 100, 5)  # 20 of the first book's 32 plates
+    fit = Calibration.fit
 
     def predictors(drawn):
         """What calibration is told of each plate, before anything is fitted to that."""
         found = []
         monkeypatch.setattr(
-            "zice.labelling.fitting.Calibration.fit", lambda guesses, _: found.append(guesses)
+            Calibration,
+            "fit",
+            lambda guesses, truths: found.append(guesses) or fit(guesses, truths),
         )
         options = {} if kind == "captioned" else {kind: changed}
-        fit_final_model(model_inputs(drawn, **options), Tree(), DECOYS)
+        final_model(model_inputs(drawn, **options), Tree())
         return found[0].predictors
 
     other = LABELS.copy()

@@ -13,8 +13,8 @@ import zice
 from zice.cli.main import main
 from zice.demo.collection import demo_lineages
 from zice.demo.drawing import Traits, draw_animal, seeded
-from zice.labelling.decoys import draw_decoy
 from zice.labelling.labeller import LABEL_COLUMNS
+from zice.labelling.model import FORMAT
 from zice.ranks import LEVELS
 
 
@@ -117,7 +117,7 @@ def test_a_mistake_is_named_and_nothing_is_written(
 
 def test_a_model_of_a_later_format_is_refused(model, scans, tmp_path):
     later = shutil.copytree(model, tmp_path / "later")
-    (later / "model.json").write_text(json.dumps({"format": 2}))
+    (later / "model.json").write_text(json.dumps({"format": FORMAT + 1}))
     with pytest.raises(zice.ZiceError, match="newer release"):
         zice.label(scans, later)
 
@@ -158,11 +158,3 @@ def test_darwin_core_marks_the_machine_and_keeps_the_history(finished_run, model
         True
     ] * (len(answered) - 1) + [False]
     assert len(history) == len(answered) + 1
-
-
-def test_a_plant_or_a_page_of_text_gets_no_safe_answer(model, tmp_path):
-    # The tests' random encoder cannot generalise, so these are rescans of decoys that it holds.
-    for number in (0, 1, 2):
-        draw_decoy(number).reduce(2).save(tmp_path / f"{number}.jpg")
-    table = zice.label(tmp_path, model, reliability=0.5)
-    assert table["species"].notna().all() and table["safe_taxon"].isna().all()

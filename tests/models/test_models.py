@@ -171,9 +171,10 @@ def test_the_majority_guess_is_in_the_most_drawn_lineage(task):
 
 def test_the_weights_of_the_terms_are_given_by_name(task):
     settings = Tree(sources=["hierarchy", "photographs"])
-    terms = terms_of(task, settings)
+    found = terms_of(task, settings)
+    ((terms, products),) = found.compare(images(TEST[:1], 4))
     assert list(fit_model(task, settings).details["weights"]) == terms.names
-    values = terms.values(images(TEST[:1], 4), np.arange(CLASSES)[None])[0]
+    values = terms.values(products, np.arange(CLASSES)[None])[0]
     by_name = dict(zip(terms.names, values.T, strict=True))
     seen, photographed = np.isin(np.arange(CLASSES), TRAIN), np.arange(CLASSES) % 3 == 0
     assert (by_name["seen * photographed"] == (seen & photographed)).all()

@@ -12,10 +12,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
+from PIL import Image
 from workflows import newly_embedded, planned_jobs, snakemake, snakemake_command, write_config
 
 from zice.cli.recovery import lost_downloads
-from zice.labelling.decoys import draw_decoy
 from zice.storage.cache import file_digests
 
 FEATURES = "results/museum/dataset/features/inception/illustrations"
@@ -119,7 +119,7 @@ def test_a_damaged_or_deleted_download_is_lost_but_no_file_of_the_users(tmp_path
 
 
 def test_a_damaged_download_is_fetched_again(tmp_path):
-    draw_decoy(0).save(tmp_path / "plate.png")
+    Image.radial_gradient("L").save(tmp_path / "plate.png")
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()

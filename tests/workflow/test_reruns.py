@@ -43,7 +43,7 @@ def test_a_new_model(run_copy):
 def test_new_word_vectors(run_copy):
     (run_copy / "data/vectors.txt").write_text("Corvus_corax 1 2 3\n")
     change_config(run_copy, text={"folder": None, "vectors": "vectors.txt"})
-    from_best = {"model", "mislabels", "label", "export", "shift"}
+    from_best = {"mislabels", "shift"}  # the saved model uses no text
     assert planned_jobs(run_copy, "all") == fitted("best", "hierarchy_text") | from_best | {
         "text",
         "dataset",
