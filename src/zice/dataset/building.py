@@ -28,8 +28,8 @@ def split_plates(
     plates = fold_engravings(plates.assign(problem=name_problems(plates, follow_synonyms)))
     used = plates[plates["problem"].isna()].sort_values("digest")
     by_seed = [_split(used, settings.seen_share, seed) for seed in settings.seeds]
-    for split in by_seed:
-        _check_size(plates, used.assign(split=split["split"]))
+    if used["species"].isna().all():
+        raise ZiceError(f"None of the {len(plates)} images gives a species.{_reasons(plates)}")
     if verification_source and verification_source not in set(used["source"]):
         raise ZiceError(
             f"verification.source: no plate in use has the source `{verification_source}`."
@@ -58,21 +58,24 @@ def _split(used: pd.DataFrame, seen_share: float, seed: int) -> pd.DataFrame:
     return used[["digest"]].assign(split_seed=seed, split=split, held_out=held_out)
 
 
-def _check_size(plates: pd.DataFrame, used: pd.DataFrame) -> None:
-    counts = (
-        used.groupby("split")["species"]
-        .nunique()
-        .reindex(["train", "validation", "test"], fill_value=0)
-    )
-    if counts.min() < MIN_SPECIES:
-        reasons = problem_counts(plates)
-        raise ZiceError(
-            f"The collection is too small to split. Of {len(plates)} images {len(used)} can be "
-            f"used, which gives {counts['train']} species to train on (two plates or more each), "
-            f"and {counts['validation']} and {counts['test']} to validate and test on (one plate "
-            f"each). Each part needs {MIN_SPECIES}."
-            + "".join(f"\n  {count} not used: {reason}" for reason, count in reasons.items())
-        )
+def check_study_size(plates: pd.DataFrame, splits: pd.DataFrame) -> None:
+    """The study needs species in each part of each split. The model to label with does not."""
+    used = plates.dropna(subset="split")[["digest", "species"]]
+    for _, split in splits.merge(used).groupby("split_seed"):
+        counts = split.groupby("split")["species"].nunique()
+        counts = counts.reindex(["train", "validation", "test"], fill_value=0)
+        if counts.min() < MIN_SPECIES:
+            raise ZiceError(
+                f"The collection is too small to split. Of {len(plates)} images {len(used)} can be "
+                f"used, which gives {counts['train']} species to train on (two plates or more "
+                f"each), and {counts['validation']} and {counts['test']} to validate and test on "
+                f"(one plate each). Each part needs {MIN_SPECIES}. Only the study needs the split: "
+                f"`zice run model` makes the model to label with.{_reasons(plates)}"
+            )
+
+
+def _reasons(plates: pd.DataFrame) -> str:
+    return "".join(f"\n  {n} not used: {reason}" for reason, n in problem_counts(plates).items())
 
 
 def class_table(plates: pd.DataFrame, photos: pd.DataFrame) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from zice.embeddings.prompts import name_prompts
 from zice.errors import ZiceError
 from zice.labelling.final import Exemplars, FinalModel
 from zice.labelling.ranker import PROMPT_COLUMNS, SPECIES_COLUMNS, Encode, KnownNames
+from zice.ranks import LINEAGE
 from zice.sources.catalogue import read_collection
 from zice.sources.digests import image_digests
 from zice.taxonomy.backbone import Backbone
@@ -86,7 +87,7 @@ def species_table(exemplars: Exemplars, others: list[pd.DataFrame]) -> pd.DataFr
     species = pd.concat([*others, pictured], ignore_index=True)
     species["listed"] = species.groupby("species")["listed"].transform("any")
     species = species.drop_duplicates("species").drop(columns="hardly_seen", errors="ignore")
-    return species.sort_values("species", ignore_index=True)
+    return species.sort_values([*LINEAGE, "species"], ignore_index=True)
 
 
 def with_prompts(species: pd.DataFrame, backbone: Backbone, template: str) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from zice.errors import ZiceError
 from zice.labelling.final import NOT_ANIMAL, PHOTOGRAPH, PLATE
 from zice.labelling.model import SavedModel
+from zice.ranks import LINEAGE
 from zice.storage.artifacts import save_compact
 from zice.storage.atomic import save_text
 from zice.taxonomy.backbone import Backbone
@@ -52,7 +53,8 @@ def _own_taxa(backbone: Backbone, species: pd.Series) -> pa.Table:
     taxa = taxa.filter(is_own | synonyms | ~pc.match_substring(pc.field("name"), " "))
     # Only subspecies need their parents, whose keys hardly compress.
     column = taxa.column_names.index("parent")
-    return taxa.set_column(column, "parent", pa.nulls(len(taxa), pa.string()))
+    taxa = taxa.set_column(column, "parent", pa.nulls(len(taxa), pa.string()))
+    return taxa.sort_by([(key, "ascending") for key in (*LINEAGE, "name")])
 
 
 def _card(model: SavedModel, note: str) -> str:

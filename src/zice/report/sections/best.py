@@ -16,11 +16,13 @@ from zice.storage.tables import read_table
 INGREDIENTS = {
     "paper": "The paper's model",
     "tree_inception": "Gaussians on the tree instead",
-    "tree_dinov2": "With DINOv2 on the whole plate",
+    "tree_image_text": "With the image-text encoder on the whole plate",
     "tree_stacked": "And weights fitted out of fold",
     "tree_photographs": "And photographs",
     "tree_aligned": "And photographs aligned to plates",
-    "best": "And text: `best`",
+    "strict": "And text: `strict`",
+    "best": "And names: `best`",
+    "names_only": "Names alone, untrained: `names_only`",
 }
 MIXED = {
     "seen": "Seen",
@@ -51,7 +53,7 @@ def _accuracy(results: Results) -> Iterator[Block]:
     means, spread = results.by_model("zsl")
     steps = [model for model in INGREDIENTS if model in means.index]
     values, spread = (headed(table, steps, "Step").rename(INGREDIENTS) for table in (means, spread))
-    yield Table("ingredients", "What each ingredient adds to zero-shot accuracy.", values, spread)
+    yield Table("ingredients", "What each ingredient adds, on unseen species.", values, spread)
 
     subsets = {model: results.by_subset(model, "zsl") for model in ("best", "paper")}
     plates = (

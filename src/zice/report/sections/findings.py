@@ -31,7 +31,8 @@ def findings(results: Results) -> Section:
         "right species is among the first ten guesses. Hierarchical accuracy is how much of the "
         "first guess's lineage is right, over six ranks from phylum to species. `paper` is the "
         "final model of Stork et al.; `best` is the model that this run refits on all plates and "
-        "saves for labelling."
+        "saves for labelling, unless that adds to the starter model; no figure here includes the "
+        "starter."
     )
     return Section("Findings", [[*_accuracy(results), *_trust(results), *verdicts(results)], terms])
 
@@ -51,6 +52,7 @@ def _accuracy(results: Results) -> Iterator[str]:
         f"of the time. `paper` reaches {paper['top1']:.1f}% and {paper['top10']:.1f}%, and always "
         f"guessing the commonest group {majority['top1']:.1f}% and {majority['top10']:.1f}%."
     )
+    yield from _names(results, zsl)
     photographed = results.by_subset("best", "zsl", "with")
     if len(photographed) == 2:
         yield (
@@ -64,6 +66,26 @@ def _accuracy(results: Results) -> Iterator[str]:
             f"With all species as candidates, `best` is right for {mixed['seen']['best']:.1f}% of "
             f"seen and {mixed['unseen']['best']:.1f}% of unseen species; `paper` for "
             f"{mixed['seen']['paper']:.1f}% and {mixed['unseen']['paper']:.1f}%."
+        )
+
+
+def _names(results: Results, zsl: pd.DataFrame) -> Iterator[str]:
+    best = results.config.models["best"]
+    if "names" not in best.sources or not results.config.encoders[best.encoder].reads_names:
+        return
+    yield (
+        "`best` is told the species' names. Its encoder learnt from the web, where it has seen "
+        "these species named, and perhaps these very plates, so `best` is not zero-shot in the "
+        "paper's sense."
+    )
+    described = {
+        "strict": "`strict` is `best` without names, and so zero-shot in that sense",
+        "names_only": "`names_only` is the untrained image-text model",
+    }
+    for model in zsl.index.intersection(list(described)):
+        yield (
+            f"{described[model]}. It names the right species {zsl['top1'][model]:.1f}% of the "
+            f"time, and has it in its top ten {zsl['top10'][model]:.1f}% of the time."
         )
 
 

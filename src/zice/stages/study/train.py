@@ -9,6 +9,7 @@ from pydantic import Field
 from zice.config.classical import AnyMethod
 from zice.config.models import Prototypical
 from zice.config.study import Plan
+from zice.dataset.building import check_study_size
 from zice.study.inputs import ModelInputFiles
 from zice.study.runs import save_fits
 from zice.study.tasks import Features, fit_runs
@@ -26,5 +27,6 @@ def run(
         trials = pd.read_parquet(tuning).sort_values("validation_loss", kind="stable")
         settings = settings.with_training(**trials.drop(columns="validation_loss").iloc[0])
     loaded = inputs.load()
+    check_study_size(pd.read_parquet(inputs.dataset.illustrations), loaded.dataset.splits)
     others = Features.load(verification_features) if verification_features else None
     save_fits(fit_runs(loaded, settings, plan, others), loaded.dataset.classes, runs)
