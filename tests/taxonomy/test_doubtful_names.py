@@ -31,6 +31,7 @@ DOUBTS = [
     *["{g} {e} hybrid", "{g} {e} Hybrid", "{g} {e} x Larus fuscus", "{g} {e} × fuscus"],
     *["{g} {e} or similar", "{g} {e} / Sterna", "{g} {e} vielleicht", "{g} {e} возможно"],
     *["{g} {e} L., so it is said", "{g} {e} (wrong)", "Probably {g} {e}", "{g} {e}？"],
+    *["{g} {e}. Seems odd", "{g} {e}, Needs checking", "{g} {e} Hybr.", "{g} {e} Bastaard"],
 ]
 HARMLESS = ["", ".", " L.", " (Oudemans, 1902)", " van Beneden & de Man, 1870", " juv.", " ♀"]
 
@@ -42,7 +43,11 @@ def match(tmp_path_factory):
         {"name": name, "rank": "species" if " " in name else "genus", "genus": name.split()[0]}
         for name in [*SPECIES, *genera, "Abisara spec"]
     ]
-    rows = [row | {"id": row["name"], "status": "accepted"} for row in rows]
+    english = {"Larus fuscus": "Lesser Black-backed Gull", "Larus marinus": "Sea Gull"}
+    rows = [
+        row | {"id": row["name"], "status": "accepted", "english": english.get(row["name"])}
+        for row in rows
+    ]
     rows += [
         {"id": name, "name": name, "rank": "species", "status": "synonym", "accepted": accepted}
         for name, accepted in [("Corvus spec", "Corvus corone"), ("Larus io", "Aglais io")]

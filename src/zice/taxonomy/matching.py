@@ -124,7 +124,8 @@ def _qualify(match: Row, name: Name, rows: list[Row], usages: Usages) -> Row:
 
     notes = [match["notes"]]
     if tail.unread and not set(tail.unread) <= _own_words(rows, match["english"]):
-        if not tail.common_name:
+        # `Silvery gull` may be another name for a gull, but `Seems odd` is none.
+        if not _own_words([], match["english"]) & set(tail.common_name.lower().split()[-1:]):
             return _not_understood(" ".join(tail.unread))
         notes.append(f"`{tail.common_name}` is taken for a common name")
     if name.subspecies:

@@ -40,7 +40,7 @@ LATIN_ENDING = re.compile(r"([aeio]|[aeiouy][rsx]|um|on|[pn]s)$")
 
 # In `198?` it is the year that is in doubt.
 DOUBT = re.compile(rf"(?<!\b1[789]\d)[?¿]|\b(?:{DOUBTS})\b", re.IGNORECASE)
-CROSS = re.compile(r"(?:\N{MULTIPLICATION SIGN}|(?<!\S)x(?!\S))(?! ?\d)|\bhybrid|\bbastard\b", re.I)
+CROSS = re.compile(r"(?:\N{MULTIPLICATION SIGN}|(?<!\S)x(?!\S))(?! ?\d)|\bhybr|\bbastaa?rd\b", re.I)
 NEW_SPECIES = re.compile(r"\b(?:n|nov[ao]?)\b", re.IGNORECASE)
 UNNAMED = re.compile(rf"\b(?:{OPEN})\b", re.IGNORECASE)
 REMARK = re.compile(rf"\b(?:{REMARKS})\b", re.IGNORECASE)
