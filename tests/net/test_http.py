@@ -7,6 +7,7 @@ import random
 import zipfile
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from datetime import datetime
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -16,7 +17,9 @@ from loopback.services import tar_gz
 from PIL import Image
 
 from zice.config.live import Http, Limit
+from zice.dataset.downloads import locate_images
 from zice.errors import ZiceError
+from zice.images.inspection import inspect_images
 from zice.net.download import fetch_file
 from zice.net.failures import read_ledger
 from zice.net.file_checks import GZIP, expect
@@ -335,6 +338,23 @@ def test_an_image_that_could_not_be_read_need_not_be_fetched_again(server, tmp_p
         path = fetch_file(client, f"{server.url}/plate", lambda _: None)
     assert path.read_bytes() == server.image
     assert len(server.log) == 1
+
+
+def test_a_download_is_kept_when_memory_is_lacking(server, tmp_path, monkeypatch):
+    def fail(*_, **__):
+        raise MemoryError
+
+    table = pd.DataFrame({"path": [None], "url": [f"{server.url}/plate"]}, dtype="str")
+    network = quick_network(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr("pyvips.Image.thumbnail_source", fail, raising=False)
+        located = locate_images(table, network)
+        with pytest.raises(ZiceError, match="not enough memory"):
+            inspect_images(located, tmp_path)
+    assert located["problem"].isna().all()
+    assert Path(located["path"].item()).read_bytes() == server.image
+    (inspection,) = inspect_images(locate_images(table, network), tmp_path).values()
+    assert inspection.problem is None and len(server.log) == 1
 
 
 def test_a_large_file_outlives_more_breaks_than_it_has_attempts(server, tmp_path):
