@@ -20,9 +20,11 @@ def cores() -> int:
     return min(int(os.environ.get("OMP_NUM_THREADS") or machine_cores()), machine_cores())
 
 
-def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Like `map`, on all cores, and never more than a few results ahead of the reader."""
-    workers = cores()
+def thread_map(
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None
+) -> Iterator[Result]:
+    """Like `map`, on all cores by default, and only a few results ahead of the reader."""
+    workers = workers or cores()
     with ThreadPoolExecutor(workers) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:

@@ -143,7 +143,9 @@ def test_a_table_goes_out_as_csv_and_latex(tmp_path):
     values = pd.DataFrame({"Top-1": [1.26, 50.0]}, pd.Index(["=a_b & 5%", "c"], name="Model"))
     Table("t", "", values, spread=values[:1] / 2, bold=values > 2).save(tmp_path)
     assert (tmp_path / "t.csv").read_text().splitlines()[1] == "'=a_b & 5%,1.26,0.63,False"
-    assert (tmp_path / "t.tex").read_text().splitlines()[4:6] == [
+    lines = [" ".join(line.split()) for line in (tmp_path / "t.tex").read_text().splitlines()]
+    assert lines[0] == r"\begin{tabular}{lr}"
+    assert lines[4:6] == [
         r"=a\_b \& 5\% & 1.3 $\pm$ 0.6 \\",
         r"c & \textbf{50.0} \\",
     ]

@@ -1,16 +1,18 @@
 # Where each input comes from: the user, the demo or a live service.
 
 from functools import cache
-from hashlib import sha256
 
 from zice.config.data import Collection
 from zice.sources.scans import walk
+from zice.storage.cache import cache_key
 
 DEMO = OUT / "inputs"
-WANTED = {
-    "matches": f"{OUT}/taxonomy/illustrations.parquet",
-    "backbone": f"{OUT}/taxonomy/backbone.parquet",
-}
+WANTED = grouped(
+    wanted={
+        "matches": f"{OUT}/taxonomy/illustrations.parquet",
+        "backbone": f"{OUT}/taxonomy/backbone.parquet",
+    }
+)
 # The user's own dump comes before either way to GBIF.
 GBIF = None if CONFIG.taxonomy.backbone else CONFIG.gbif.use
 
@@ -25,9 +27,8 @@ def or_demo(path, name):
 
 
 def for_wanted(name, watch=None):
-    arguments = dict(
-        settings=getattr(CONFIG, name), follow_synonyms=CONFIG.taxonomy.follow_synonyms
-    )
+    arguments = grouped(wanted={"follow_synonyms": CONFIG.taxonomy.follow_synonyms})
+    arguments["settings"] = getattr(CONFIG, name)
     return fetching(f"dataset.{name}", name, arguments, watch)
 
 
@@ -36,7 +37,7 @@ def inaturalist2018_files(_):
     folder = CONFIG.inaturalist2018.path
     files = filter(Path.is_file, walk(folder)) if folder and folder.is_dir() else []
     listing = [(str(file), (stat := file.stat()).st_size, stat.st_mtime_ns) for file in files]
-    return sha256(ascii(listing).encode()).hexdigest()[:16]
+    return cache_key(listing)
 
 
 def inaturalist2018_annotations(*names):

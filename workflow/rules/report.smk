@@ -12,6 +12,7 @@ DESCRIBED = TABLES | dict(
     text=rules.text.output._rows,
     backbone=rules.backbone.output.backbone,
 )
+SHAREABLE = {"results.config": CONFIG.shareable()}
 
 
 rule families:
@@ -65,7 +66,7 @@ rule shift:
 rule dataset:
     """Write the datasheet and the checksums."""
     input:
-        **grouped(files=DESCRIBED),
+        **grouped(results=dict(files=DESCRIBED)),
         contents=sorted(
             {*dataset_files(), *(str(Path(f).with_suffix(".parquet")) for f in dataset_files())}
         ),
@@ -83,28 +84,31 @@ rule dataset:
         mem_mb=1000,
         runtime=10,
     params:
-        **stage("dataset.datasheet", dict(config=CONFIG.shareable(), cache=CACHE)),
+        **stage("dataset.datasheet", SHAREABLE | dict(cache=CACHE)),
     shell:
         STAGE
+
+
+REPORTED = dict(
+    files=DESCRIBED
+    | dict(
+        images=rules.inspect_images.output.images.format(kind="illustrations"),
+        crops=rules.inspect_images.output.crops.format(kind="illustrations"),
+        metrics=rules.metrics.output.metrics,
+        families=rules.families.output.families,
+        prototype_map=rules.shift.output.prototype_map,
+        shift=rules.shift.output.shift,
+        mislabelled=rules.mislabels.output.mislabelled,
+    ),
+    predictions=each(rules.evaluate.output.predictions, model=CONFIG.active_models),
+    fits=RUNS,
+)
 
 
 rule report:
     """Write the report, and its tables and figures as files."""
     input:
-        **grouped(
-            files=DESCRIBED
-            | dict(
-                images=rules.inspect_images.output.images.format(kind="illustrations"),
-                crops=rules.inspect_images.output.crops.format(kind="illustrations"),
-                metrics=rules.metrics.output.metrics,
-                families=rules.families.output.families,
-                prototype_map=rules.shift.output.prototype_map,
-                shift=rules.shift.output.shift,
-                mislabelled=rules.mislabels.output.mislabelled,
-            ),
-            predictions=each(rules.evaluate.output.predictions, model=CONFIG.active_models),
-            runs=RUNS,
-        ),
+        **grouped(results=REPORTED),
         _dataset=rules.dataset.output,
     output:
         report=report(f"{OUT}/report.html", category="Report"),
@@ -124,6 +128,6 @@ rule report:
         mem_mb=2000,
         runtime=10,
     params:
-        **stage("study.report", dict(config=CONFIG.shareable(), timings=OUT / "timings")),
+        **stage("study.report", SHAREABLE | dict(timings=OUT / "timings")),
     shell:
         STAGE

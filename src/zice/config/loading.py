@@ -51,7 +51,7 @@ def load_config(*layers: Layer) -> Config:
     if config.is_demo and (inputs := list(_inputs(config.model_dump()))):
         raise ZiceError(
             f"The config sets {', '.join(inputs)}, but names no illustrations. Set "
-            "`illustrations.path` or `commons.category`, or `benchmark.dataset` for a benchmark. "
+            "`illustrations.path` or `commons.category`, or `benchmark.dataset` for CUB or AWA2. "
             "The synthetic demo runs only where no input is set."
         )
     # Each network's own `training` is laid over the general one.
@@ -86,19 +86,13 @@ def _validate(merged: Layer) -> Config:
 
 
 def _explain(problem: Mapping[str, Any]) -> str:
-    place, message = (
-        ".".join(map(str, problem["loc"])),
-        problem["msg"].removeprefix("Value error, "),
-    )
+    place = ".".join(map(str, problem["loc"]))
+    message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "extra_forbidden":
-        close = get_close_matches(str(problem["loc"][-1]), _setting_names(Settings), n=1)
-        misplaced = close == [problem["loc"][-1]]
-        hint = (
-            "; it belongs in another section"
-            if misplaced
-            else f"; did you mean `{''.join(close)}`?"
-        )
-        message = "no such setting" + (hint if close else "")
+        name, message = str(problem["loc"][-1]), "no such setting"
+        if close := get_close_matches(name, _setting_names(Settings), n=1):
+            misplaced, typo = "it belongs in another section", f"did you mean `{close[0]}`?"
+            message += f"; {misplaced if close == [name] else typo}"
     elif problem["type"] == "union_tag_not_found":
         message = "give its `method`"
     return f"{place}: {message}" if place else message

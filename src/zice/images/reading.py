@@ -10,7 +10,7 @@ from PIL import Image
 
 from zice.errors import ZiceError
 from zice.images.decoding.problems import CAMERA_RAW, UnreadableImage, explained, unsupported
-from zice.images.decoding.streamed import read_jpeg, read_streamed
+from zice.images.decoding.streamed import read_streamed
 from zice.images.decoding.tiff_pages import picture_numbers, read_tiff
 from zice.images.decoding.whole import read_heic, read_jpeg_2000, read_with_pillow
 from zice.sources.scans import page_location, split_page
@@ -23,8 +23,7 @@ WORKING_SIDE = 640
 # Formats, by how their files begin.
 TIFF = rb"II[*+]\0|MM\0[*+]"
 READERS: dict[bytes, Callable[[Path, int], Image.Image]] = {
-    rb"\xff\xd8": read_jpeg,
-    rb"\x89PNG|GIF8[79]a|RIFF....WEBP": read_streamed,
+    rb"\xff\xd8|\x89PNG|GIF8[79]a|RIFF....WEBP": read_streamed,
     rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51": read_jpeg_2000,
     rb"....ftyp(....)*?avi[fs]": partial(read_with_pillow, "AVIF"),
     rb"....ftyp(hei[cmsx]|hev[cx]|m[is]f1)": read_heic,

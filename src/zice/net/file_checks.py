@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import tarfile
 import zipfile
 import zlib
 from pathlib import Path
@@ -10,6 +11,7 @@ from zice.net.download import Check
 from zice.net.http import CHUNK_BYTES, FetchError
 
 GZIP, ZIP = b"\x1f\x8b", b"PK"
+ARCHIVE_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error)
 
 
 def expect(*starts: bytes, size: int | None = None, **checksums: str | None) -> Check:
@@ -46,7 +48,7 @@ def _is_damaged(path: Path, start: bytes) -> bool:
             with gzip.open(path) as unpacked:
                 while unpacked.read(CHUNK_BYTES):
                     pass
-    except (zipfile.BadZipFile, gzip.BadGzipFile, EOFError, zlib.error):
+    except ARCHIVE_DAMAGE:
         return True
     except NotImplementedError:  # a compression that zipfile lacks is no damage
         return False

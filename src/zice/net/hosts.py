@@ -3,13 +3,11 @@
 import hashlib
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from zice.config.live import Http, Limit
 from zice.errors import ZiceError
@@ -59,19 +57,14 @@ class Host:
             return cls(nearest, limits[nearest])
         return cls(name, Limit(connections=settings.connections))
 
-    @contextmanager
-    def claim(self, cache: Path) -> Iterator[None]:
+    def claim(self, cache: Path) -> AcquireReturnProxy:
         """Lock a host for one job, so that the job's rate limits hold across all jobs."""
         lock = FileLock(self._file(cache, "lock"))
         try:
-            lock.acquire(blocking=False)
+            return lock.acquire(blocking=False)
         except Timeout:
             logger.warning("Waiting for another job to finish with %s.", self.name)
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+            return lock.acquire()
 
     def count_request(self, cache: Path) -> None:
         if not self.limit.per_day:

@@ -21,7 +21,7 @@ class Claim(NamedTuple):
 
 
 CLAIMS = (
-    Claim("fusing the sources beats concatenating them", "fused", "concatenated", "top1"),
+    Claim("fusing the embeddings beats concatenating them", "fused", "concatenated", "top1"),
     Claim(
         "the hierarchical loss raises hierarchical accuracy", "fused_hpl", "fused", "hierarchical"
     ),

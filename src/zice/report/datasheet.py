@@ -28,7 +28,7 @@ def datasheet(results: Results, checksums: dict[str, str | None]) -> str:
         f"# Dataset `{name}`": f"{about}Features and class embeddings of zoological "
         "illustrations, for zero-shot learning. Species with two plates or more train; the others "
         "are halved into validation and test. Names were matched by a program, and not checked.",
-        "## Sources": _markdown(inputs_table(results)),
+        "## Inputs": _markdown(inputs_table(results)),
         "## Counts": _markdown(statistics(results)),
         "## Licences": "The images are not included. Each row names its image's credit and "
         "licence, and the taxonomy's own terms apply to the lineages (GBIF: CC BY 4.0).\n\n"

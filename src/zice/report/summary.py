@@ -40,7 +40,7 @@ def inputs_table(results: Results) -> pd.DataFrame:
     for model in ("paper", "best"):
         name = config.encoders[config.models[model].encoder].model
         states[f"Encoder of `{model}`"] = Path(name).name if Path(name).is_absolute() else name
-    return pd.DataFrame({"This run": states, "The paper": papers}).fillna("").rename_axis("Source")
+    return pd.DataFrame({"This run": states, "The paper": papers}).fillna("").rename_axis("Input")
 
 
 def statistics(results: Results) -> pd.DataFrame:

@@ -4,7 +4,6 @@ import itertools
 import json
 from collections.abc import Iterator, Mapping
 from functools import partial
-from pathlib import Path
 from urllib.parse import quote, urlencode
 from xml.etree import ElementTree
 
@@ -131,19 +130,19 @@ def _read(
 ) -> Iterator[pa.RecordBatch]:
     url = f"{settings.url}/data/{table}.txt.gz"
     path = fetch_large(url, network, expect(GZIP), "See `bhl.url`, or set `bhl.use: false`.")
+    types = {name: pa.int32() if name.endswith("ID") else pa.string() for name in columns}
+    # Titles hold bare quotation marks, and now and then a tab.
+    layout = csv.ParseOptions(
+        delimiter="\t", quote_char=False, invalid_row_handler=lambda _: "skip"
+    )
     try:
-        yield from tqdm(_batches(path, columns), f"Reading {table}", unit=" blocks", disable=None)
+        batches = csv.open_csv(
+            pa.input_stream(path, compression="gzip"),
+            csv.ReadOptions(block_size=BLOCK_BYTES),
+            layout,
+            csv.ConvertOptions(include_columns=columns, column_types=types, check_utf8=False),
+        )
+        for batch in tqdm(batches, f"Reading {table}", unit=" blocks", disable=None):
+            yield batch.drop_null()
     except (pa.ArrowInvalid, pa.ArrowKeyError, OSError) as error:
         raise ZiceError(f"{url} is not a table with {' and '.join(columns)}: {error}") from error
-
-
-def _batches(path: Path, columns: list[str]) -> Iterator[pa.RecordBatch]:
-    types = {name: pa.int32() if name.endswith("ID") else pa.string() for name in columns}
-    for batch in csv.open_csv(
-        pa.input_stream(path, compression="gzip"),
-        csv.ReadOptions(block_size=BLOCK_BYTES),
-        # Titles hold bare quotation marks, and now and then a tab.
-        csv.ParseOptions(delimiter="\t", quote_char=False, invalid_row_handler=lambda _: "skip"),
-        csv.ConvertOptions(include_columns=columns, column_types=types, check_utf8=False),
-    ):
-        yield batch.drop_null()

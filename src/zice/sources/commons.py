@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import pandas as pd
 from markupsafe import Markup
-from pydantic import BaseModel, BeforeValidator, ValidationError
+from pydantic import AliasPath, BaseModel, BeforeValidator, Field, ValidationError
 from tqdm import tqdm
 
 from zice.config.live import Commons, NetworkSettings
@@ -27,7 +27,7 @@ TRANSIENT_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
 METADATA = "Artist|Attribution|Credit|DateTimeOriginal|LicenseShortName"
 
 
-class Field(BaseModel):
+class Entry(BaseModel):
     value: Any = ""
 
 
@@ -36,10 +36,10 @@ class ImageInfo(BaseModel):
     thumburl: str | None = None
     descriptionshorturl: str = ""
     # PHP writes an empty mapping as a list.
-    extmetadata: Annotated[dict[str, Field], BeforeValidator(lambda value: value or {})] = {}
+    extmetadata: Annotated[dict[str, Entry], BeforeValidator(lambda value: value or {})] = {}
 
     def text(self, field: str) -> str:
-        return Markup(self.extmetadata.get(field, Field()).value).striptags()
+        return Markup(self.extmetadata.get(field, Entry()).value).striptags()
 
 
 class Page(BaseModel):
@@ -59,13 +59,9 @@ class Reply(BaseModel, alias_generator=lambda name: name.rstrip("_")):
     continue_: dict[str, str | int] = {}
 
 
-class Fault(BaseModel):
-    code: str
-    info: str = ""
-
-
 class Refusal(BaseModel):
-    error: Fault
+    code: str = Field(validation_alias=AliasPath("error", "code"))
+    info: str = Field("", validation_alias=AliasPath("error", "info"))
 
 
 def list_category(settings: Commons, network: NetworkSettings) -> pd.DataFrame:
@@ -149,7 +145,7 @@ def _ask(client: Client, url: str) -> bytes:
     response = client.get(url)
     body = b"".join(client.chunks(response))
     try:
-        fault = Refusal.model_validate_json(body).error
+        fault = Refusal.model_validate_json(body)
     except ValidationError:
         return body
     wait = max(MAXLAG, retry_after(response))

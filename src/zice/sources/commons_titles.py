@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 SHELF_MARK = re.compile(r"\bIZ(?:\d{8}|[A-Z]+\d+)|\bUBAINV\d+(?: \d{2,}){1,3}")
 DATE = re.compile(r"(?:ca?\. ?)?[12]\d{3}(?: ?- ?[12]\d{3})?")
+TIFF = re.compile(r"\.tiff?$", re.I)
 EDITS = re.compile(r"[ -]*\((?:cropped|retouched|restored|edited|[a-z]+ background)[^)]*\)", re.I)
 
 
@@ -16,10 +17,6 @@ class Title:
     name: str
     date: str | None
     shelf_mark: str | None
-
-    @property
-    def is_scan(self) -> bool:
-        return self.file.lower().endswith((".tif", ".tiff"))
 
 
 def parse_title(title: str) -> Title:
@@ -42,6 +39,8 @@ def fold_derivatives(titles: Iterable[Title]) -> dict[Title, list[Title]]:
     Distinct plates can share a name and date, so unmarked files are left to the reprint search.
     """
     plates = defaultdict(list)
-    for title in sorted(titles, key=lambda title: (not title.is_scan, len(title.file), title.file)):
+    for title in sorted(
+        titles, key=lambda one: (not TIFF.search(one.file), len(one.file), one.file)
+    ):
         plates[title.shelf_mark or title.file].append(title)
     return {original: derivatives for original, *derivatives in plates.values()}

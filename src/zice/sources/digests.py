@@ -1,11 +1,10 @@
 """Digests that identify inputs by their content, since file dates are unreliable."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
 from zice.sources.scans import split_page, walk
-from zice.storage.cache import file_digests
+from zice.storage.cache import cache_key, file_digests
 
 
 def image_digests(locations: Iterable[str], cache: Path) -> list[str | None]:
@@ -21,5 +20,4 @@ def image_digests(locations: Iterable[str], cache: Path) -> list[str | None]:
 def contents_digest(paths: Iterable[Path], cache: Path) -> str:
     """One digest of the names and contents of files, and of all that is in folders."""
     files = [file for path in paths for file in (walk(path) if path.is_dir() else [path])]
-    listing = list(zip(map(str, files), file_digests(files, cache), strict=True))
-    return hashlib.sha256(ascii(listing).encode()).hexdigest()[:16]
+    return cache_key(list(zip(map(str, files), file_digests(files, cache), strict=True)))

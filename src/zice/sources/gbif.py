@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from urllib.parse import urlencode
 
-from pydantic import BaseModel
+from pydantic import AliasPath, BaseModel, Field
 from pydantic.alias_generators import to_camel
 from pygbif.gbifutils import NoResultException
 from pygbif.species import name_backbone
@@ -57,13 +57,9 @@ class Match(Shape):
     release: str = ""  # ours: which index answered
 
 
-class Index(Shape):
-    clb_dataset_key: str = "unknown"
-
-
 class Metadata(Shape):
     created: str = "at an unknown date"
-    main_index: Index = Index()
+    key: str = Field("unknown", validation_alias=AliasPath("mainIndex", "clbDatasetKey"))
 
 
 def look_up(
@@ -78,7 +74,7 @@ def look_up(
             about = Metadata.model_validate(client.retry(lambda: client.get(url).json()))
         except (FetchError, ValueError):
             return "release not stated"
-        return f"release {about.main_index.clb_dataset_key}, indexed {about.created}"
+        return f"release {about.key}, indexed {about.created}"
 
     def ask(client: Client, name: str) -> str:
         return json.dumps(_match(client, settings, name) | {"release": release(client)})

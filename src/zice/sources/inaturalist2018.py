@@ -4,7 +4,6 @@ import gzip
 import json
 import re
 import tarfile
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -15,7 +14,7 @@ import pandas as pd
 from zice.config.live import Inaturalist2018, NetworkSettings
 from zice.errors import ZiceError
 from zice.net.download import cache_path, is_fresh
-from zice.net.file_checks import GZIP, expect
+from zice.net.file_checks import ARCHIVE_DAMAGE, GZIP, expect
 from zice.net.large_files import fetch_large, open_remote
 from zice.storage.atomic import atomic, save_text
 
@@ -23,7 +22,6 @@ IMAGES = "train_val2018"
 # Only a name of this form is joined to the user's folder, so that none can lead out of it.
 FILE_NAME = re.compile(rf"{IMAGES}/\w[\w ]*/\d+/[\w-]+\.\w+")
 ADVICE = "See `inaturalist2018.url` and `inaturalist2018.md5`, or give `inaturalist2018.path`."
-DAMAGE = (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error)
 TERMS = "iNaturalist 2018: non-commercial research only, not to be passed on"
 
 
@@ -57,7 +55,7 @@ def list_photographs(
         table = table.groupby("name").head(settings.per_species)
         try:
             paths = _extract(list(table["file"]), settings, network)
-        except DAMAGE as error:
+        except ARCHIVE_DAMAGE as error:
             raise ZiceError(f"{settings.path or IMAGES} is damaged or cut off: {error}") from error
     if not any(path.is_file() for path in paths):
         raise ZiceError(
@@ -89,12 +87,11 @@ def _annotations(name: str, settings: Inaturalist2018, network: NetworkSettings)
             yield json.loads((settings.path / name).read_bytes())
             return
         check = expect(GZIP, md5=settings.md5.get(f"{name}.tar.gz"))
-        with fetch_large(f"{settings.url}/{name}.tar.gz", network, check, ADVICE).open(
-            "rb"
-        ) as file:
+        archive = fetch_large(f"{settings.url}/{name}.tar.gz", network, check, ADVICE)
+        with archive.open("rb") as file:
             found = [read() for path, read in _members(file) if PurePosixPath(path).name == name]
         yield json.loads(found[0])
-    except (LookupError, TypeError, ValueError, *DAMAGE) as error:
+    except (LookupError, TypeError, ValueError, *ARCHIVE_DAMAGE) as error:
         raise ZiceError(f"{name} is not laid out as iNaturalist 2018's is: {error!r}") from error
 
 

@@ -9,13 +9,13 @@ import json
 import logging
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from zice.parallel import thread_map
 from zice.storage.atomic import atomic
 
 logger = logging.getLogger(__name__)
@@ -54,8 +54,7 @@ def file_digests(paths: Iterable[Path], cache: Path) -> list[str | None]:
     files = {stamp: path for stamp, path in stamped if stamp}
 
     def digest_all(stamps: list[str]) -> Iterator[bytes]:
-        with ThreadPoolExecutor(4) as pool:
-            yield from pool.map(lambda stamp: _digest(files[stamp]), stamps)
+        return thread_map(_digest, (files[stamp] for stamp in stamps), workers=4)
 
     digests = cached(cache / "digests", files, digest_all, save_every=4096)
     return [(digests[stamp].decode() or None) if stamp else None for stamp, _ in stamped]

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from zice.arrays import unit_rows
+from zice.arrays import Floats, unit_rows
 from zice.dataset.tables import Dataset
 from zice.models.base import score_blocks
 from zice.ranks import LEVELS
-from zice.study.maps import separation, tsne
+from zice.study.maps import separation
 from zice.study.runs import Fit, load_fits
 
 MAX_MAPPED = 700  # points of each kind
@@ -47,23 +47,17 @@ def first_guesses(
     return pd.concat(tables)
 
 
-def map_points(
-    fit: Fit,
-    dataset: Dataset,
-    own: pd.DataFrame,
-    others: pd.DataFrame,
-    perplexity: float,
-    iterations: int,
-) -> pd.DataFrame:
-    """`phylum, kind, x, y`: a t-SNE map of some prototypes, own plates and others."""
+def points_to_map(
+    fit: Fit, dataset: Dataset, own: pd.DataFrame, others: pd.DataFrame
+) -> tuple[pd.DataFrame, Floats]:
+    """`phylum, kind` of some prototypes, own plates and others, and their vectors."""
     fit, own, others = _without_offsets(fit), own.head(MAX_MAPPED), others.head(MAX_MAPPED)
     species = dataset.classes.sample(min(MAX_MAPPED, len(dataset.classes)), random_state=0)
     kinds = {"prototype": species, "plate": own, "verification": others}
     points = pd.concat(table[["phylum"]].assign(kind=kind) for kind, table in kinds.items())
     # Plates lie far outside the unit sphere of the prototypes; only their direction decides.
     vectors = np.vstack([fit.prototypes[species.index], fit.of(own), fit.of(others)])
-    points[["x", "y"]] = tsne(unit_rows(vectors.astype(np.float32)), perplexity, iterations)
-    return points
+    return points, unit_rows(vectors.astype(np.float32))
 
 
 def _without_offsets(fit: Fit) -> Fit:

@@ -58,17 +58,14 @@ def write_backbone(tables: Iterable[pa.Table], version: str, path: Path) -> Back
     return Backbone(path)
 
 
-def index_dump(dump: Path, version: str, path: Path) -> Backbone:
-    def with_english() -> Iterator[pa.Table]:
-        names, rows = read_english_names(dump).combine_chunks(), 0
-        for batch in read_animals(dump):
-            english = names["english"].take(pc.index_in(batch["id"], names["id"]))
-            rows += len(batch)
-            yield pa.table(batch).append_column("english", english)
-        if not rows:
-            raise ZiceError(f"{dump} holds no taxon of the kingdom Animalia.")
-
-    return write_backbone(with_english(), version, path)
+def _animals_with_english(dump: Path) -> Iterator[pa.Table]:
+    names, rows = read_english_names(dump).combine_chunks(), 0
+    for batch in read_animals(dump):
+        english = names["english"].take(pc.index_in(batch["id"], names["id"]))
+        rows += len(batch)
+        yield pa.table(batch).append_column("english", english)
+    if not rows:
+        raise ZiceError(f"{dump} holds no taxon of the kingdom Animalia.")
 
 
 def open_dump(dump: Path, cache: Path) -> Backbone:
@@ -80,6 +77,6 @@ def open_dump(dump: Path, cache: Path) -> Backbone:
     # The checksum is in the name of a marker, so a damaged index is noticed and built again.
     (stored,) = file_digests([path], cache)
     if not (stored and path.with_suffix(f".{stored}").exists()):
-        index_dump(dump, f"backbone dump, SHA-256 {digest[:16]}", path)
+        write_backbone(_animals_with_english(dump), f"backbone dump, SHA-256 {digest[:16]}", path)
         path.with_suffix(f".{file_digests([path], cache)[0]}").touch()
     return Backbone(path)

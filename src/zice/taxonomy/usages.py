@@ -3,7 +3,6 @@
 from collections import defaultdict
 from typing import Any
 
-import pandas as pd
 import pyarrow as pa
 
 from zice.taxonomy.backbone import ACCEPTED, Backbone
@@ -14,19 +13,15 @@ Row = dict[str, Any]
 Usages = dict[str, list[Row]]
 
 
-def _records(table: pd.DataFrame) -> list[Row]:
-    columns = [pa.array(table[name]).to_pylist() for name in table]
-    return [dict(zip(table.columns, row, strict=True)) for row in zip(*columns, strict=True)]
-
-
 def find_usages(spellings: set[str], backbone: Backbone) -> Usages:
     """The backbone's rows for each spelling, each with the accepted `taxon` it leads to."""
-    rows = [row for row in _records(backbone.with_any("name", spellings)) if _is_usable(row)]
+    found = pa.table(backbone.with_any("name", spellings)).to_pylist()
+    rows = [row for row in found if row["status"] not in {None, "", "misapplied"}]
     known = {row["id"]: row for row in rows}
     steps = rows
     # A synonym may lead to a subspecies, and that to its species.
     while missing := {key for row in steps if (key := _next_step(row)) and key not in known}:
-        steps = _records(backbone.with_any("id", missing))
+        steps = pa.table(backbone.with_any("id", missing)).to_pylist()
         known |= {key: {} for key in missing} | {row["id"]: row for row in steps}
     usages = defaultdict(list)
     for row in rows:
@@ -37,10 +32,6 @@ def find_usages(spellings: set[str], backbone: Backbone) -> Usages:
         usable = taxon and taxon["status"] in ACCEPTED and taxon["rank"] not in BELOW_SPECIES
         usages[row["name"]].append(row | {"taxon": taxon if usable else None})
     return usages
-
-
-def _is_usable(row: Row) -> bool:
-    return bool(row["status"]) and row["status"] != "misapplied"
 
 
 def _next_step(row: Row) -> str | None:

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -104,8 +104,7 @@ def tune_and_test(
 def pinned(settings: Method, details: dict[str, Any]) -> Method:
     """The settings with nothing left to choose."""
     if isinstance(settings, Prototypical):
-        training = settings.training.model_copy(update={"max_epochs": details["epochs"]})
-        return settings.model_copy(update={"training": training})
+        return settings.with_training(max_epochs=details["epochs"])
     return settings.model_copy(update={name: [value] for name, value in details["chosen"].items()})
 
 
@@ -116,16 +115,12 @@ def over_iterations(final: SplitData, settings: Cdl, chosen: Choice, count: int)
     )
     test, everything = final.samples("test_unseen"), np.arange(final.class_count)
     images = prepared.scale(test.features)
-
-    def accuracies() -> Iterator[dict[str, float]]:
-        models = cdl.iterates(prepared, cdl.weights_of(chosen), settings.most_atoms, everything)
-        for model in islice(models, count):
-            scores = model.scores(images, chosen["code_penalty"])
-            yield {
-                s: zero_shot_top1(cdl.combined(scores, s), test.labels) for s in get_args(Spaces)
-            }
-
-    table = pd.DataFrame(accuracies())
+    models = cdl.iterates(prepared, cdl.weights_of(chosen), settings.most_atoms, everything)
+    steps = (model.scores(images, chosen["code_penalty"]) for model in islice(models, count))
+    table = pd.DataFrame(
+        {name: zero_shot_top1(cdl.combined(scores, name), test.labels) for name in get_args(Spaces)}
+        for scores in steps
+    )
     return {"iterations_mean": table.mean().to_dict(), "iterations_sd": table.std().to_dict()}
 
 

@@ -16,12 +16,8 @@ FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 READABLE_FRAMES = {0xC0, 0xC1, 0xC2, 0xC9, 0xCA}
 
 
-def read_jpeg(path: Path, side: int) -> Image.Image:
-    _check_coding(path)
-    return read_streamed(path, side)
-
-
 def read_streamed(path: Path, side: int) -> Image.Image:
+    _check_jpeg_coding(path)
     source, options = open_source(path), "fail_on=error"
     header = pyvips.Image.new_from_source(source, options, access="sequential")
     check_size(header.width, header.height)
@@ -47,11 +43,11 @@ def _bytes_held(header: pyvips.Image) -> int:
     return 2 * header.bands * header.width * (header.height if is_whole or is_multiscan else 256)
 
 
-def _check_coding(path: Path) -> None:
+def _check_jpeg_coding(path: Path) -> None:
     """libvips fails alike on a damaged JPEG and on a sound one of a kind that it lacks."""
     with path.open("rb") as file:
-        file.seek(2)
-        while len(segment := file.read(5)) == 5:
+        is_jpeg = file.read(2) == b"\xff\xd8"
+        while is_jpeg and len(segment := file.read(5)) == 5:
             start, marker, length, bits = struct.unpack(">BBHB", segment)
             if start != 0xFF or marker in (0xFF, 0xDA) or length < 2:
                 return

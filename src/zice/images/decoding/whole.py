@@ -30,15 +30,8 @@ def read_with_pillow(name: str, path: Path, side: int) -> Image.Image:
 def read_heic(path: Path, side: int) -> Image.Image:
     import pi_heif  # late, as few collections need it
 
-    with path.open("rb") as file:
-        scan = pi_heif.open_heif(file)
-    check_size(*scan.size)
-    with memory(10 * scan.size[0] * scan.size[1]):
-        samples = np.asarray(scan)  # upright already
-        space = SPACES.get(scan.mode.split(";")[0], "srgb")
-        size = (samples.shape[1], samples.shape[0])
-        meaning = Meaning(size, space, 8 * samples.itemsize, profile=scan.info.get("icc_profile"))
-        return _render(samples, meaning, side)
+    pi_heif.register_heif_opener()
+    return read_with_pillow("HEIF", path, side)
 
 
 def read_jpeg_2000(path: Path, side: int) -> Image.Image:

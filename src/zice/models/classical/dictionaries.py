@@ -35,7 +35,7 @@ class State:
 
 
 def descend(
-    sums: Floats, counts: Ints, vectors: Floats, weights: Weights, most_atoms: int
+    sums: Floats, counts: Ints, vectors: Floats, weights: Weights, max_atoms: int
 ) -> Iterator[State]:
     """The state after each iteration, without end.
 
@@ -43,7 +43,7 @@ def descend(
     the seen classes first. Each atom starts as one of the seen classes with the most images.
     """
     (on_vectors, on_unseen, on_images), seen = weights, len(counts)
-    atoms = np.argsort(-counts, kind="stable")[:most_atoms]
+    atoms = np.argsort(-counts, kind="stable")[:max_atoms]
     identity = np.eye(len(atoms))
     visual: Floats = sums[atoms] / counts[atoms, None]
     semantic = vectors[atoms]

@@ -1,12 +1,12 @@
 """A table of the report, which also goes out as CSV and LaTeX."""
 
-import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
+from tabulate import tabulate
 
 from zice.storage.atomic import save_text
 from zice.storage.tables import to_csv
@@ -43,9 +43,7 @@ class Table:
 
     def rows(self) -> list[list[Cell]]:
         extras = [
-            extra.reindex_like(self.values).to_numpy(object)
-            if extra is not None
-            else [[math.nan] * self.values.shape[1]] * len(self.values)
+            pd.DataFrame(extra).reindex_like(self.values).to_numpy(object)
             for extra in (self.spread, self.quoted, self.bold)
         ]
         labels = self.values.index.to_frame().to_numpy(object)
@@ -86,17 +84,6 @@ class Table:
             text = (cell.text + (f" ({cell.note})" if cell.note else "")).translate(LATEX)
             return f"\\textbf{{{text}}}" if cell.bold else text
 
-        header, *body = (
-            " & ".join(map(typeset, row)) + r" \\"
-            for row in [[*map(Cell, self.header)], *self.rows()]
-        )
-        alignment = "l" * self.values.index.nlevels + "r" * self.values.shape[1]
-        lines = [
-            f"\\begin{{tabular}}{{{alignment}}}",
-            r"\hline",
-            header,
-            r"\hline",
-            *body,
-            r"\hline",
-        ]
-        return "\n".join([*lines, r"\end{tabular}", ""])
+        header, *body = ([*map(typeset, row)] for row in [[*map(Cell, self.header)], *self.rows()])
+        alignment = ["left"] * self.values.index.nlevels + ["right"] * self.values.shape[1]
+        return tabulate(body, header, "latex_raw", colalign=alignment, disable_numparse=True) + "\n"

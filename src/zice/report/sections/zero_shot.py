@@ -12,7 +12,7 @@ from zice.report.results import Results, headed
 
 COMPARISONS = {
     "sources": (
-        "Task 2: each combination of class sources, as fused prototypes.",
+        "Task 2: each combination of class embeddings, as fused prototypes.",
         [
             "hierarchy",
             "text",
@@ -24,7 +24,7 @@ COMPARISONS = {
         ],
     ),
     "fusion": (
-        "Task 3: concatenated embeddings against fused prototypes, with all three sources.",
+        "Task 3: concatenated embeddings against fused prototypes, with all three.",
         ["concatenated", "fused"],
     ),
     "loss": (
@@ -33,12 +33,11 @@ COMPARISONS = {
     ),
 }
 FUSION_NOTE = (
-    "These two are nearly the same model. One linear layer on concatenated sources is a sum of one "
-    "linear map for each source, which is the paper's formula 2 for fused prototypes. Only two "
-    "things differ: the scale of the starting weights, and the biases. A fused prototype has a "
-    "bias for each source that knows the species, and a concatenated one has a single bias. Any "
-    "difference in the table comes from those and from chance, not from a richer way to combine "
-    "sources."
+    "These two are nearly the same model. One linear layer on concatenated embeddings is a sum of "
+    "one linear map for each, which is the paper's formula 2 for fused prototypes. Only the scale "
+    "of the starting weights and the biases differ. A fused prototype has a bias for each "
+    "embedding that covers the species, and a concatenated one has a single bias. Any difference "
+    "in the table comes from those and from chance, not from a richer way to combine embeddings."
 )
 
 
@@ -63,7 +62,7 @@ def comparison_section(results: Results) -> Section:
             if name == "fusion":
                 blocks.append(FUSION_NOTE)
         else:
-            blocks.append(f"{caption} Not run, since a source or a model is switched off.")
+            blocks.append(f"{caption} Not run, since an embedding or a model is switched off.")
     caption = "The final model, and the majority guess."
     blocks.append(table("final", caption, ["paper", "majority"], tested=False))
     if tests := significance_table(results):
@@ -79,7 +78,7 @@ def comparison_section(results: Results) -> Section:
     every = headed(means, models).assign(**{"Validation top-1": validation})
     every["What it is"] = [describe(results.config.models[model]) for model in models]
     blocks.append(Table("all-models", "Every configured model on the first split.", every))
-    return Section("Tasks 2 to 4: sources, fusion and loss", blocks)
+    return Section("Tasks 2 to 4: embeddings, fusion and loss", blocks)
 
 
 def final_section(results: Results) -> Section:

@@ -8,9 +8,7 @@ from zice.config.live import Bhl, NetworkSettings
 from zice.errors import ZiceError
 from zice.sources.bhl import draw_pages, list_pages
 from zice.storage.artifacts import save_table
-from zice.taxonomy.backbone import Backbone
-from zice.taxonomy.matching import names_of
-from zice.taxonomy.wanted import wanted_species
+from zice.taxonomy.wanted import WantedSpecies
 
 logger = logging.getLogger(__name__)
 
@@ -18,15 +16,9 @@ PAGES_PER_FILE = 1000
 
 
 def run(
-    matches: Path,
-    backbone: Path,
-    follow_synonyms: bool,
-    settings: Bhl,
-    network: NetworkSettings,
-    folder: Path,
-    listing: Path,
+    wanted: WantedSpecies, settings: Bhl, network: NetworkSettings, folder: Path, listing: Path
 ) -> None:
-    names = names_of(wanted_species(matches, follow_synonyms), Backbone(backbone))
+    names = wanted.names()
     meanings = {name: species for species, spellings in names.items() for name in spellings}
     listed = list_pages(meanings, settings, network)
     pages = draw_pages(listed, settings, network)

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-from zice.config.config import Config
 from zice.report.datasheet import datasheet as describe
 from zice.report.results import Results
 from zice.storage.atomic import save_text
@@ -13,14 +12,9 @@ FORMAT = 1
 
 
 def run(
-    config: Config,
-    files: dict[str, Path],
-    contents: list[Path],
-    cache: Path,
-    datasheet: Path,
-    manifest: Path,
+    results: Results, contents: list[Path], cache: Path, datasheet: Path, manifest: Path
 ) -> None:
     names = (file.relative_to(datasheet.parent).as_posix() for file in contents)
     checksums = dict(zip(names, file_digests(contents, cache), strict=True))
-    save_text(describe(Results(config, files), checksums), datasheet)
+    save_text(describe(results, checksums), datasheet)
     save_text(json.dumps({"format": FORMAT, "sha256": checksums}, indent=2), manifest)

@@ -7,22 +7,15 @@ from zice.config.live import Inaturalist, NetworkSettings
 from zice.sources.inaturalist import list_photographs
 from zice.storage.artifacts import save_table
 from zice.storage.atomic import save_text
-from zice.taxonomy.backbone import Backbone
-from zice.taxonomy.matching import names_of
-from zice.taxonomy.wanted import wanted_species
+from zice.taxonomy.wanted import WantedSpecies
 
 logger = logging.getLogger(__name__)
 
 
 def run(
-    matches: Path,
-    backbone: Path,
-    follow_synonyms: bool,
-    settings: Inaturalist,
-    network: NetworkSettings,
-    listing: Path,
+    wanted: WantedSpecies, settings: Inaturalist, network: NetworkSettings, listing: Path
 ) -> None:
-    names = names_of(wanted_species(matches, follow_synonyms), Backbone(backbone))
+    names = wanted.names()
     photographs = list_photographs(names, settings, network)
     missing = sorted(set(names) - set(photographs["name"]))
     missing_list = listing.with_name(f"{listing.stem}-missing.txt")

@@ -8,22 +8,17 @@ from zice.sources.inaturalist2018 import animal_categories, list_photographs
 from zice.storage.artifacts import save_table
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.matching import match_names
-from zice.taxonomy.wanted import wanted_species
+from zice.taxonomy.wanted import WantedSpecies
 
 logger = logging.getLogger(__name__)
 
 
 def run(
-    matches: Path,
-    backbone: Path,
-    follow_synonyms: bool,
-    settings: Inaturalist2018,
-    network: NetworkSettings,
-    listing: Path,
+    wanted: WantedSpecies, settings: Inaturalist2018, network: NetworkSettings, listing: Path
 ) -> None:
-    wanted = set(wanted_species(matches, follow_synonyms))
+    names = wanted.names()
     categories = animal_categories(settings, network)
-    matched = match_names(categories.values(), Backbone(backbone), suggest=False)["species"]
-    species = {key: name for key, name in zip(categories, matched, strict=True) if name in wanted}
-    logger.info("It has %d of %d species.", len(set(species.values())), len(wanted))
+    matched = match_names(categories.values(), Backbone(wanted.backbone), suggest=False)["species"]
+    species = {key: name for key, name in zip(categories, matched, strict=True) if name in names}
+    logger.info("It has %d of %d species.", len(set(species.values())), len(names))
     save_table(list_photographs(species, settings, network), listing)

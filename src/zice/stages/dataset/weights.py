@@ -1,6 +1,5 @@
 """Fetch an encoder's weights."""
 
-from contextlib import nullcontext
 from pathlib import Path
 
 from zice.config.live import NetworkSettings
@@ -21,11 +20,10 @@ def run(model: str, weights: Path, network: NetworkSettings | None = None) -> No
     from zice.net.large_files import fetched
     from zice.sources.checkpoint import convert_inception
 
-    with (
-        fetched(model, network, expect(PICKLE, ZIP), ADVICE)
-        if is_url and network
-        else nullcontext(Path(model))
-    ) as checkpoint:
-        if not checkpoint.is_file():
-            raise ZiceError(f"The checkpoint {model} does not exist.")
-        convert_inception(checkpoint, weights, model)
+    if is_url and network:
+        with fetched(model, network, expect(PICKLE, ZIP), ADVICE) as checkpoint:
+            convert_inception(checkpoint, weights, model)
+    elif Path(model).is_file():
+        convert_inception(Path(model), weights, model)
+    else:
+        raise ZiceError(f"The checkpoint {model} does not exist.")

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from zice.config.config import Config
 from zice.report.html.page import write_report
 from zice.report.results import Results
 from zice.report.sections.best import best_section
@@ -14,16 +13,8 @@ from zice.report.sections.verification import verification_section
 from zice.report.sections.zero_shot import comparison_section, final_section
 
 
-def run(
-    config: Config,
-    files: dict[str, Path],
-    predictions: dict[str, Path],
-    runs: dict[str, Path],
-    timings: Path,
-    report: Path,
-    parts: Path,
-) -> None:
-    results = Results(config, files, predictions=predictions, fits=runs)
+def run(results: Results, timings: Path, report: Path, parts: Path) -> None:
+    config = results.config
     sections = [
         findings(results),
         dataset_section(results),

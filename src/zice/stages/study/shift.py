@@ -6,7 +6,8 @@ import pandas as pd
 
 from zice.dataset.tables import DatasetFiles
 from zice.storage.artifacts import save_table
-from zice.study.shift import compared_plates, first_guesses, fit_without, map_points
+from zice.study.maps import tsne
+from zice.study.shift import compared_plates, first_guesses, fit_without, points_to_map
 
 
 def run(
@@ -23,5 +24,6 @@ def run(
     own, others = compared_plates(loaded, pd.read_parquet(verification), source)
     fits = {model: fit_without(source, folder) for model, folder in runs.items()}
     save_table(first_guesses(fits, loaded, own, others), shift)
-    points = map_points(fits["paper"], loaded, own, others, perplexity, iterations)
+    points, vectors = points_to_map(fits["paper"], loaded, own, others)
+    points[["x", "y"]] = tsne(vectors, perplexity, iterations)
     save_table(points, prototype_map)

@@ -2,12 +2,11 @@
 
 import tarfile
 import zipfile
-import zlib
 from pathlib import Path
 
 from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
-from zice.net.file_checks import GZIP, ZIP, expect
+from zice.net.file_checks import ARCHIVE_DAMAGE, GZIP, ZIP, expect
 from zice.net.large_files import fetched
 
 ADVICE = "Check `benchmark.archives`, or unpack it yourself and name the folder in `benchmark`."
@@ -18,13 +17,7 @@ def unpack(url: str, inside: str, folder: Path, network: NetworkSettings) -> Non
     with fetched(url, network, expect(GZIP, ZIP), ADVICE) as archive:
         try:
             _extract(archive, inside, folder)
-        except (
-            zipfile.BadZipFile,
-            tarfile.TarError,
-            EOFError,
-            NotImplementedError,
-            zlib.error,
-        ) as error:
+        except (*ARCHIVE_DAMAGE, NotImplementedError) as error:
             raise ZiceError(f"{url} cannot be unpacked: {error}") from error
     if not (folder / inside).is_dir():
         raise ZiceError(f"{url} does not hold the folder {inside}. {ADVICE}")
