@@ -9,7 +9,7 @@ import tempfile
 import time
 
 import pytest
-from test_faults import assert_same, start_afresh
+from test_faults import assert_same
 from workflows import ROOT, change_config, snakemake
 
 
@@ -37,7 +37,9 @@ def slurm():
 
 
 def test_slurm_gives_the_local_results(slurm, run_copy, finished_run):
-    start_afresh(run_copy)
+    # The rest of the cache stays: inspecting the plates again would show nothing about Slurm.
+    for name in ("results", ".snakemake", "cache/features"):
+        shutil.rmtree(run_copy / name)
     change_config(run_copy, shards=2)
     quick = ["--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1"]
     quick.append("--slurm-status-command=squeue")  # this Slurm keeps no accounts

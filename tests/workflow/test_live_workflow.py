@@ -18,7 +18,6 @@ from workflows import (
     small_config,
     snakemake,
     snakemake_command,
-    write_collection,
     write_config,
 )
 
@@ -195,8 +194,8 @@ def test_plates_online_is_paced_and_waits_a_block_out(world, tmp_path, monkeypat
     assert clock.now >= 1800 and server.served_twice() == []
 
 
-def test_a_photograph_added_to_a_local_inaturalist_2018_folder_is_seen(tmp_path):
-    run, local = write_collection(tmp_path / "run"), tmp_path / "2018"
+def test_a_photograph_added_to_a_local_inaturalist_2018_folder_is_seen(run_copy, tmp_path):
+    run, local = run_copy, tmp_path / "2018"
     (local / "train_val2018").mkdir(parents=True)
     # With no categories, the stage lists nothing and asks no service.
     (local / "categories.json").write_text("[]")
