@@ -162,6 +162,31 @@ def test_congeners_without_a_picture_do_not_tie(home, base, choice):
     assert len(asked) == 4 - base.fitted.species["genus"].eq("Nerus").sum()
 
 
+def test_a_narrowed_choice_keeps_the_order_of_the_default_one(home, tmp_path):
+    (first := tmp_path / "first").mkdir()
+    in_english = SPECIES.assign(english=SPECIES["species"].where(SPECIES.index % 2 == 0))
+    named = make(home, first, exemplars_of(BIRDS, species=in_english), in_english)
+    added = make(home, tmp_path, exemplars_of(BIRDS[:1], seed=1), start_from=named.folder)
+    added.fitted.ranker.names.weights["has_english"] = 3.0
+    choices = added.fitted.ranker.candidates(added.fitted.species)
+    scores = [
+        pd.Series(chosen.scores(features_of([0]))[0], chosen.table["species"]).sort_index()
+        for chosen in (choices, choose_candidates(added, None, SPECIES["species"][BIRDS], None))
+    ]
+    pd.testing.assert_series_equal(*scores)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["darus quixoticus", "Darus  Quixoticus L. ", "Darus (Darus) quixoticus", "DARUS QUIXOTICUS"],
+)
+def test_a_new_species_as_people_type_it(home, base, typed):
+    chosen = choose_candidates(
+        base, None, [typed, "Nullus"], TextTower(base.weights, ENCODER, home)
+    )
+    assert chosen.table["species"].tolist() == ["Darus quixoticus"]
+
+
 def test_a_species_that_the_backbone_lacks_is_placed_by_its_genus_and_exported(
     base, tmp_path, monkeypatch
 ):

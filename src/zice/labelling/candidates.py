@@ -16,6 +16,7 @@ from zice.labelling.ranker import PROMPT_COLUMNS, SPECIES_COLUMNS, Candidates, E
 from zice.ranks import LINEAGE
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.matching import match_names
+from zice.taxonomy.names import parse_name
 from zice.taxonomy.placing import higher_taxa
 
 logger = logging.getLogger(__name__)
@@ -50,9 +51,11 @@ def choose_candidates(
 
 def _with_names(table: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
     own, family = PROMPT_COLUMNS["species"], PROMPT_COLUMNS["family"]
-    known = model.fitted.species.set_index("species")[list(PROMPT_COLUMNS.values())]
-    table = table.join(known, on="species")
+    known = model.fitted.species.set_index("species")
+    table = table.join(known[list(PROMPT_COLUMNS.values())], on="species")
     new = table[own].isna()
+    # The score depends on whether the prompt has an English name, whatever this backbone says.
+    table["english"] = table["english"].where(new, table["species"].map(known["english"]))
     table = with_prompts(table, model.backbone, model.encoder.prompt)
     if new.sum() > MAX_NEW_NAMES:
         logger.warning(
@@ -93,9 +96,9 @@ def _from_checklist(names: list[str], backbone: Backbone, place_new: bool) -> pd
     unknown = matches["name"][(matches["outcome"] == "unmatched") & matches["notes"].isna()]
     if place_new and len(unknown):
         genera = higher_taxa(backbone, "genus")
-        binomials = unknown.str.extract(
-            r"^(?P<species>(?P<genus>[A-Z][a-z]+) [a-z-]{2,})(?:$| [(A-Z])"
-        )
+        words = pd.Series([parse_name(name).words for name in unknown], unknown.index)
+        binomials = pd.DataFrame({"genus": words.str[0], "species": words.str[:2].str.join(" ")})
+        binomials = binomials[words.str.len() > 1]
         placed = binomials[binomials["genus"].isin(genera.index)]
         matches.loc[placed.index, list(LINEAGE)] = genera.loc[placed["genus"]].to_numpy()
         matches.loc[placed.index, "species"] = placed["species"]
