@@ -8,7 +8,6 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 from PIL import Image
-from zice.labelling.decoys import draw_decoy
 
 import zice
 from zice.cli.main import main

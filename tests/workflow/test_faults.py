@@ -14,7 +14,6 @@ import pandas as pd
 import pytest
 from PIL import Image
 from workflows import newly_embedded, planned_jobs, snakemake, snakemake_command, write_config
-from zice.labelling.decoys import draw_decoy
 
 from zice.cli.recovery import lost_downloads
 from zice.storage.cache import file_digests

@@ -31,7 +31,7 @@ def test_every_illustration_is_listed_with_its_fate(finished_run, results):
         plates["file"].tolist()
         == pd.read_csv(finished_run / "data/illustrations.csv")["file"].tolist()
     )
-    assert (plates["split"].isna() == plates["problem"].notna()).all()
+    assert (plates["split"].notna() == plates[["problem", "reason"]].isna().all(axis=1)).all()
     outcomes = plates.drop_duplicates("name").set_index("name")["outcome"]
     assert outcomes[["Felis leo", "Fringilla cœlebs", "Larus sp.", "Conus striatis"]].tolist() == [
         "synonym",

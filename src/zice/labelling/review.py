@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from zice.arrays import unit_rows
-from zice.labelling.final import PHOTOGRAPH, PLATE
+from zice.labelling.final import PHOTOGRAPH, PLATE, inferred_rows
 from zice.labelling.labeller import Labeller, Scan
 from zice.labelling.ranker import SPECIES_COLUMNS
 from zice.labelling.thumbnails import as_jpeg
@@ -41,6 +41,8 @@ def write_review(labeller: Labeller, scans: list[Scan], folder: Path, cache: Pat
     list(thread_map(copy_scan, zip(locations, digests, strict=True)))
 
     exemplars = labeller.model.fitted.exemplars.table
+    # A plate whose name is itself a guess is nothing to check a scan against.
+    exemplars = exemplars.assign(kind=exemplars["kind"].mask(inferred_rows(exemplars)))
     nearest = list(_nearest(labeller, readable, exemplars))
     shown = exemplars.loc[sorted({row for rows in nearest for row in rows})]
     shown = shown.reindex(columns=[*LEVELS, "kind", "credit", "licence", "url", "thumbnail"])

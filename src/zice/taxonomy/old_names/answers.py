@@ -7,7 +7,7 @@ from zice.ranks import LEVELS, LINEAGE
 from zice.taxonomy.old_names.index import TAXON_COLUMNS
 from zice.taxonomy.old_names.options import Options
 
-MIN_PROBABILITY = {"family": 0.9, "genus": 0.9, "species": 0.8}
+MIN_PROBABILITY = {"family": 0.95, "genus": 0.95, "species": 0.7}
 MIN_SUGGESTED = 0.01
 MIN_COUNTED = 1e-4
 SUGGESTIONS = 3

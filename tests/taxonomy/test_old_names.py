@@ -1,0 +1,90 @@
+"""What the text of an old name suggests, and `zice match` on tables."""
+
+import io
+
+import pandas as pd
+import pytest
+from test_matching import write_dump
+
+from zice.cli.main import main
+from zice.taxonomy.backbone import open_dump
+from zice.taxonomy.matching import match_names
+from zice.taxonomy.old_names.index import NameIndex
+from zice.taxonomy.old_names.stems import stems
+from zice.taxonomy.old_names.suggestions import match_table
+
+BIRD = "Animalia|Chordata|Aves"
+ROWS = f"""\
+1|||Cyanocitta stelleri|(Gmelin, 1788)|species|accepted|{BIRD}|Passeriformes|Corvidae|Cyanocitta
+2|||Polysticta stelleri|(Pallas, 1769)|species|accepted|{BIRD}|Anseriformes|Anatidae|Polysticta
+3|||Cyanocitta cristata||species|accepted|{BIRD}|Passeriformes|Corvidae|Cyanocitta
+4||3|Cyanura cristata||species|synonym|{BIRD}|Passeriformes|Corvidae|Cyanocitta
+5|||Buteo buteo||species|accepted|{BIRD}|Accipitriformes|Accipitridae|Buteo
+6|||Bufo bufo||species|accepted|Animalia|Chordata|Amphibia|Anura|Bufonidae|Bufo
+7||6|Bufo vulgaris||species|synonym|Animalia|Chordata|Amphibia|Anura|Bufonidae|Bufo
+8|5||Buteo buteo vulpinus||subspecies|accepted|{BIRD}|Accipitriformes|Accipitridae|Buteo
+9||8|Falco desertorum||species|synonym|{BIRD}|Accipitriformes|Accipitridae|Buteo""".splitlines()
+
+
+@pytest.fixture
+def backbone(tmp_path):
+    return open_dump(write_dump(tmp_path / "backbone.zip", ROWS), tmp_path)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("caudatus caudata caudatum", "belli bellii", "niger nigra nigrum", "claviger clavigera"),
+        *("coerulea caeruleus cerulea", "sylvestris silvestre", "Cysticola Cisticola"),
+    ],
+)
+def test_genders_and_old_spellings_share_a_stem(words):
+    *same, other = stems(pd.Series([*words.split(), "cristata"]))
+    assert len(set(same)) == 1 and other not in same
+
+
+@pytest.mark.parametrize(
+    ("name", "first"),
+    [
+        ("Cyanura stellerii", "Cyanocitta stelleri"),  # where the old genus leads
+        ("Ignota stelleri Pallas", "Polysticta stelleri"),
+        ("Ignota stelleri Gmel.", "Cyanocitta stelleri"),
+        ("Cyanocitta cristota", "Cyanocitta cristata"),
+        ("Polysticta ste11eri", "Polysticta stelleri"),
+        ("Buteo vulpina", "Buteo buteo"),  # now a subspecies
+        ("Buteo desertorum", "Buteo buteo"),
+    ],
+)
+def test_the_first_suggestion_which_is_never_applied(backbone, name, first):
+    (row,) = match_table(pd.DataFrame({"name": [name]}), backbone).to_dict("records")
+    assert row["suggestions"].startswith(first)
+    assert row["outcome"] == "unmatched" and pd.isna(row["species"])
+
+
+def test_a_buzzard_is_no_misprinted_toad(backbone):
+    notes = match_names(["Buteo vulgaris", "Bufa vulgaris"], backbone)["notes"].fillna("")
+    assert notes.tolist() == ["", "did you mean Bufo vulgaris?"]
+
+
+def test_a_hidden_synonym_leaves_no_trace(backbone):
+    names = NameIndex.read(backbone, ["Cyanura cristata", "Buteo buteo"]).names
+    assert "Cyanura" not in set(names["genus"]) and "Buteo buteo" in set(names["name"])
+
+
+def test_match_keeps_a_tables_rows_and_columns_and_still_takes_a_list(backbone, tmp_path, capsys):
+    def matched(text):
+        (tmp_path / "names.csv").write_text(text)
+        assert main(["match", f"{tmp_path}/names.csv", f"--backbone={tmp_path}/backbone.zip"]) == 0
+        return pd.read_csv(io.StringIO(capsys.readouterr().out), dtype=str).fillna("")
+
+    table = matched("Shelf;Name;Family\n007;Cyanura stelleri;jays\n8;;\n9;Buteo buteo;hawks\n")
+    assert table[["shelf", "given_family", "family"]].to_numpy().tolist() == [
+        ["007", "jays", ""],
+        ["8", "", ""],
+        ["9", "hawks", "Accipitridae"],
+    ]
+    assert table["suggestions"].str[:10].tolist() == ["Cyanocitta", "", ""]
+    assert matched("Buteo buteo\nBufo vulgaris\n")["species"].tolist() == [
+        "Buteo buteo",
+        "Bufo bufo",
+    ]
