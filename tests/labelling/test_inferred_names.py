@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pyarrow import Table
+from workflows import change_config, snakemake
 from zoo import SPECIES, backbone_of, exemplars_of, features_of, plates_of
 
 from zice.cli.main import main
@@ -192,3 +193,10 @@ def test_a_run_lists_and_shows_the_names_to_check(finished_run):
     assert "inferred" not in set(
         pd.read_parquet(results / "study/illustrations.parquet")["outcome"]
     )
+
+
+def test_the_list_itself_is_refused_as_the_corrections_table(run_copy):
+    listed = run_copy / "results/museum/names_to_check.csv"
+    change_config(run_copy, taxonomy={"corrections": str(listed)})
+    done = snakemake(run_copy, "all", "--dry-run", check=False)
+    assert done.returncode and "Name a copy of it" in done.stdout

@@ -19,7 +19,7 @@ onsuccess:
     if (OUT / "old_names/summary.txt").exists():
         lines += [
             (OUT / "old_names/summary.txt").read_text().strip(),
-            f"The names to check are in {OUT}/names_to_check.csv",
+            f"The names to check are in {TO_CHECK}",
         ]
     if (OUT / "model/model.json").exists():
         about = json.loads((OUT / "model/model.json").read_bytes())

@@ -6,6 +6,11 @@ BEST = CONFIG.models["best"]
 START_FROM = CONFIG.saved_model.start_from
 BASE_MODEL = STARTER if START_FROM == "starter" else START_FROM
 RESOLVING = dict(tree=BEST, encoder=CONFIG.encoders[BEST.encoder], cache=CACHE)
+TO_CHECK = OUT / "names_to_check.csv"
+
+# The run would write its own guesses there, and the next would take them for certain.
+if CONFIG.taxonomy.corrections and CONFIG.taxonomy.corrections.resolve() == TO_CHECK.resolve():
+    sys.exit(f"taxonomy.corrections: each run writes {TO_CHECK} anew. Name a copy of it.")
 
 
 rule old_names:
@@ -20,7 +25,7 @@ rule old_names:
         illustrations=f"{DATASET}/illustrations.parquet",
         inferred=f"{OUT}/old_names/inferred.npy",
         _rows=f"{OUT}/old_names/inferred.parquet",
-        to_check=f"{OUT}/names_to_check.csv",
+        to_check=str(TO_CHECK),
         summary=f"{OUT}/old_names/summary.txt",
     log:
         log_file("old_names"),
