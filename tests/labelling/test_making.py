@@ -10,6 +10,7 @@ from zoo import SPECIES, backbone_of, exemplars_of, features_of, plates_of, writ
 
 from zice.cli.main import main
 from zice.config.encoders import Encoder
+from zice.config.loading import load_config
 from zice.config.models import Tree
 from zice.config.study import SavedModelSettings
 from zice.embeddings.text_tower import TextTower
@@ -114,6 +115,16 @@ def test_a_base_with_another_encoder_is_refused(home, base, tmp_path):
     encoder = ENCODER.model_copy(update={"view": "native"})
     with pytest.raises(ZiceError, match="another encoder"):
         make(home, tmp_path, exemplars_of(BIRDS), encoder=encoder, start_from=base.folder)
+
+
+def test_a_run_may_not_replace_the_model_that_it_adds_to(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "results/museum/model").mkdir(parents=True)
+    config = {"illustrations": {"path": "."}, "gbif": {"use": "dump"}}
+    config["saved_model"] = {"start_from": "results/museum/model"}
+    assert load_config(config | {"name": "second"}).saved_model.start_from.name == "model"
+    with pytest.raises(ZiceError, match="would replace that model"):
+        load_config(config | {"name": "museum"})
 
 
 def odd_collection(oddity):

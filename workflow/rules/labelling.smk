@@ -1,10 +1,11 @@
 # In: the dataset, and a folder of scans. Out: the model, labels, a review page, Darwin Core.
 
 from zice.config.study import STARTER
+from zice.storage.cache import folder_digests
 
 BEST = CONFIG.models["best"]
 START_FROM = CONFIG.saved_model.start_from
-BASE_MODEL = STARTER if START_FROM == "starter" else START_FROM
+ON_STARTER = START_FROM == "starter"
 
 
 LABELLING = CONFIG.labelling
@@ -42,8 +43,10 @@ rule model:
                 synthetic=CONFIG.is_demo,
                 cache=CACHE,
             ),
-            watch=lambda w: [BASE_MODEL, *not_animal_files(w)],
+            watch=lambda w: [None if ON_STARTER else START_FROM, *not_animal_files(w)],
         ),
+        # By content alone, since the package may move.
+        starter=lambda _: folder_digests(STARTER, CACHE) if ON_STARTER else None,
     shell:
         STAGE
 

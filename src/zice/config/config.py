@@ -117,6 +117,12 @@ class Config(Services, VisenSettings):
             raise ValueError("taxonomy.backbone: give GBIF's backbone.zip, or set `gbif.use`")
         if self.text.vectors and self.text.folder:
             raise ValueError("text: give `vectors` or `folder`, not both")
+        start = self.saved_model.start_from
+        if isinstance(start, Path) and start.resolve() == (self.results / "model").resolve():
+            raise ValueError(
+                "saved_model.start_from: this run would replace that model; copy it elsewhere, or "
+                "give the run another `name`"
+            )
         if self.verification.path and self.verification.source:
             raise ValueError("verification: give `path` or `source`, not both")
         return self
