@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from pyarrow import Table
-from workflows import change_config, snakemake
 from zoo import SPECIES, backbone_of, exemplars_of, features_of, plates_of
 
 from zice.cli.main import main
+from zice.config.loading import load_config
 from zice.config.models import Tree
 from zice.dataset.inferred import open_plates, recovered, with_inferred
+from zice.errors import ZiceError
 from zice.labelling.building import own_exemplars, species_table
 from zice.labelling.judge import Verdict
 from zice.labelling.old_names.captions import CONTRADICTED, checked
@@ -195,8 +196,10 @@ def test_a_run_lists_and_shows_the_names_to_check(finished_run):
     )
 
 
-def test_the_list_itself_is_refused_as_the_corrections_table(run_copy):
-    listed = run_copy / "results/museum/names_to_check.csv"
-    change_config(run_copy, taxonomy={"corrections": str(listed)})
-    done = snakemake(run_copy, "all", "--dry-run", check=False)
-    assert done.returncode and "Name a copy of it" in done.stdout
+def test_the_list_itself_is_refused_as_the_corrections_table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "results/museum").mkdir(parents=True)
+    (listed := tmp_path / "results/museum/names_to_check.csv").touch()
+    taxonomy = {"backbone": str(listed), "corrections": str(listed)}
+    with pytest.raises(ZiceError, match="name a copy"):
+        load_config({"name": "museum", "illustrations": {"path": "."}, "taxonomy": taxonomy})

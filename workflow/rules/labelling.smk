@@ -37,8 +37,9 @@ rule model:
                 synthetic=CONFIG.is_demo,
                 cache=CACHE,
             ),
-            watch=lambda w: [BASE_MODEL, *not_animal_files(w)],
+            watch=lambda w: [None if ON_STARTER else START_FROM, *not_animal_files(w)],
         ),
+        starter=starter_digests,
     shell:
         STAGE
 

@@ -1,16 +1,17 @@
 # In: the split, and the plates whose names matched nothing. Out: inferred names, and their trial.
 
 from zice.config.study import STARTER
+from zice.storage.cache import folder_digests
 
 BEST = CONFIG.models["best"]
 START_FROM = CONFIG.saved_model.start_from
-BASE_MODEL = STARTER if START_FROM == "starter" else START_FROM
+ON_STARTER = START_FROM == "starter"
 RESOLVING = dict(tree=BEST, encoder=CONFIG.encoders[BEST.encoder], cache=CACHE)
-TO_CHECK = OUT / "names_to_check.csv"
 
-# The run would write its own guesses there, and the next would take them for certain.
-if CONFIG.taxonomy.corrections and CONFIG.taxonomy.corrections.resolve() == TO_CHECK.resolve():
-    sys.exit(f"taxonomy.corrections: each run writes {TO_CHECK} anew. Name a copy of it.")
+
+def starter_digests(_):
+    """The starter is followed by its content alone, since the package may move."""
+    return folder_digests(STARTER, CACHE) if ON_STARTER else None
 
 
 rule old_names:
@@ -25,7 +26,7 @@ rule old_names:
         illustrations=f"{DATASET}/illustrations.parquet",
         inferred=f"{OUT}/old_names/inferred.npy",
         _rows=f"{OUT}/old_names/inferred.parquet",
-        to_check=str(TO_CHECK),
+        to_check=f"{OUT}/names_to_check.csv",
         summary=f"{OUT}/old_names/summary.txt",
     log:
         log_file("old_names"),
@@ -46,8 +47,9 @@ rule old_names:
                 follow_synonyms=CONFIG.taxonomy.follow_synonyms,
                 synthetic=CONFIG.is_demo,
             ),
-            watch=[BASE_MODEL],
+            watch=[None if ON_STARTER else START_FROM],
         ),
+        starter=starter_digests,
     shell:
         STAGE
 

@@ -117,6 +117,16 @@ class Config(Services, VisenSettings):
             raise ValueError("taxonomy.backbone: give GBIF's backbone.zip, or set `gbif.use`")
         if self.text.vectors and self.text.folder:
             raise ValueError("text: give `vectors` or `folder`, not both")
+        start = self.saved_model.start_from
+        if isinstance(start, Path) and start.resolve() == (self.results / "model").resolve():
+            raise ValueError(
+                "saved_model.start_from: this run would replace that model; copy it elsewhere, or "
+                "give the run another `name`"
+            )
+        # The run would write its guesses there, and the next would take them for certain.
+        table = self.taxonomy.corrections
+        if table and table.resolve() == (self.results / "names_to_check.csv").resolve():
+            raise ValueError("taxonomy.corrections: each run writes that file anew; name a copy")
         if self.verification.path and self.verification.source:
             raise ValueError("verification: give `path` or `source`, not both")
         return self
