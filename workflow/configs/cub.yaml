@@ -7,7 +7,7 @@ benchmark:
   proposed: xlsa17/proposed/CUB
   standard: xlsa17/standard/CUB
   splits: [proposed, standard, random]
-  features: [resnet, visen, visen_trunk, dinov2, dinov2+visen_trunk]
+  features: [resnet, visen, visen_trunk, dinov2, image_text, dinov2+visen_trunk, dinov2+image_text]
   attribute_power: 0.7
   # The paper has `level: image`, which needs attributes/image_attribute_labels.txt.
   supervision: {level: class, threshold: 20}

@@ -11,21 +11,18 @@ from typing import Any, Self, get_args
 import numpy as np
 import pandas as pd
 
-from zice.arrays import Bools, Floats, unit_rows
+from zice.arrays import Floats, unit_rows
 from zice.config.classical import Cdl, Spaces
 from zice.config.models import Method, Prototypical
-from zice.evaluation.generalised import harmonic_bias
-from zice.models.base import Samples, Scorer, Task
+from zice.models.base import Samples, Task
 from zice.models.classical import cdl
 from zice.models.classical.prepared import Choice, PreparedTask
 from zice.storage.artifacts import load_matrix, load_rows
 from zice.study.tasks import fit_model
-from zice.visen.protocol import generalised_top1, zero_shot_top1
+from zice.visen.protocol import Results, results_table, split_results, zero_shot_top1
 from zice.visen.splits import LEARNS_FROM
 
 logger = logging.getLogger(__name__)
-
-Results = dict[str, dict[str, float]]  # setting, metric
 
 
 @dataclass(frozen=True)
@@ -51,11 +48,6 @@ class SplitData:
         rows = self.images["role"].isin(roles).to_numpy()
         return Samples(self.features[rows].astype("f4"), self.images["label"].to_numpy()[rows])
 
-    def has_images(self, *roles: str) -> Bools:
-        """(classes,)"""
-        labels = self.images["label"][self.images["role"].isin(roles)]
-        return np.isin(np.arange(self.class_count), labels)
-
     def task(self, part: str, seed: int) -> Task:
         train, validation = self.samples(*LEARNS_FROM[part]), self.samples("validation")
         lineages = np.arange(self.class_count)[:, None]
@@ -64,41 +56,36 @@ class SplitData:
 
 def score_methods(
     tuning: SplitData, final: SplitData, methods: Mapping[str, Method], iterations: int, seed: int
-) -> pd.DataFrame:
-    """A row for each metric of each method. CDL is also followed for `iterations`."""
-    rows = []
+) -> tuple[pd.DataFrame, dict[str, Floats]]:
+    """A row for each metric of each method, and each method's scores.
+
+    CDL is also followed for `iterations`.
+    """
+    tables, scores = [], {}
     for method, settings in methods.items():
-        results, details = tune_and_test(tuning, final, settings, seed)
+        scores[method], details = tune_and_score(tuning, final, settings, seed)
         logger.info("%s: %s", method, details)
+        results = split_results(scores[method], final.images)
         if isinstance(settings, Cdl):
             results |= over_iterations(final, settings, details["chosen"], iterations)
         chosen = json.dumps(details.get("chosen", details))
-        for setting, metrics in results.items():
-            rows += [(method, chosen, setting, *item) for item in metrics.items()]
-    found = pd.DataFrame(rows, columns=["method", "chosen", "setting", "metric", "value"])
-    return found.assign(dimensions=final.features.shape[1])
+        tables.append(results_table(results).assign(method=method, chosen=chosen))
+    return pd.concat(tables).assign(dimensions=final.features.shape[1]), scores
 
 
-def tune_and_test(
+def tune_and_score(
     tuning: SplitData, final: SplitData, settings: Method, seed: int
-) -> tuple[Results, dict[str, Any]]:
-    """The results, and the tuned model's details.
+) -> tuple[Floats, dict[str, Any]]:
+    """The (images, classes) scores of `final`'s images, and the tuned model's details.
 
-    `tuning` and `final` differ where the features are themselves trained: those for `tuning` have
-    not learnt the validation classes.
+    The refitted model scores the test images, and the tuned one all others, which are `tuning`'s.
+    Features that are themselves trained have not learnt the validation classes in `tuning`.
     """
     tuned = fit_model(tuning.task("tuning", seed), settings)
     model = fit_model(final.task("final", seed), pinned(settings, tuned.details))
-    results = {
-        "validation": {"top1": _top1(tuned, tuning.samples("validation"))},
-        "zsl": {"top1": _top1(model, final.samples("test_unseen"))},
-    }
-    if final.has_images("test_seen").any():
-        test, seen = final.samples("test_seen", "test_unseen"), ~final.has_images("test_unseen")
-        scores = model.score(test.features)
-        for setting, bias in (("seen_unseen", 0), ("calibrated", _seen_bias(tuned, tuning))):
-            results[setting] = generalised_top1(scores, test.labels, seen, bias)
-    return results, tuned.details
+    scores = model.score(final.features)
+    scores[final.images.index.get_indexer(tuning.images.index)] = tuned.score(tuning.features)
+    return scores, tuned.details
 
 
 def pinned(settings: Method, details: dict[str, Any]) -> Method:
@@ -127,15 +114,3 @@ def over_iterations(final: SplitData, settings: Cdl, chosen: Choice, count: int)
 
     table = pd.DataFrame(accuracies())
     return {"iterations_mean": table.mean().to_dict(), "iterations_sd": table.std().to_dict()}
-
-
-def _top1(model: Scorer, samples: Samples) -> float:
-    return zero_shot_top1(model.score(samples.features), samples.labels)
-
-
-def _seen_bias(tuned: Scorer, tuning: SplitData) -> float:
-    cases = tuning.samples("validation_seen", "validation")
-    candidates = np.flatnonzero(tuning.has_images("train", "validation"))
-    scores = tuned.score(cases.features, candidates)
-    seen = tuning.has_images("train")[candidates]
-    return harmonic_bias(scores, np.searchsorted(candidates, cases.labels), seen)

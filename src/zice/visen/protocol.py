@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 
 from zice.arrays import Bools, Floats, Ints
-from zice.evaluation.generalised import harmonic_mean, per_class_top1
+from zice.evaluation.generalised import harmonic_bias, harmonic_mean, per_class_top1
+
+Results = dict[str, dict[str, float]]  # setting, metric
 
 
 def zero_shot_top1(scores: Floats, labels: Ints) -> float:
@@ -25,9 +27,35 @@ def generalised_top1(
     return {"seen": on_seen, "unseen": on_unseen, "harmonic": harmonic}
 
 
-def with_best(scores: pd.DataFrame) -> pd.DataFrame:
-    """Name each `model`, and repeat as `best` the one that leads its split on validation."""
-    scores = scores.assign(model=scores["method"] + "-" + scores["features"])
-    winners = scores.query("setting == 'validation'").groupby("subset")["value"].idxmax()
-    best = scores.merge(scores.loc[winners, ["subset", "features", "method"]])
-    return pd.concat([scores, best.assign(model="best")])
+def split_results(scores: Floats, images: pd.DataFrame) -> Results:
+    """Every setting's metrics, from the `scores` of a split's `images` (`label, role`)."""
+    labels, classes = images["label"].to_numpy(), np.arange(scores.shape[1])
+
+    def cases(*roles: str) -> tuple[Floats, Ints]:
+        rows = images["role"].isin(roles).to_numpy()
+        return scores[rows], labels[rows]
+
+    def has_images(*roles: str) -> Bools:
+        return np.isin(classes, labels[images["role"].isin(roles)])
+
+    results = {
+        "validation": {"top1": zero_shot_top1(*cases("validation"))},
+        "zsl": {"top1": zero_shot_top1(*cases("test_unseen"))},
+    }
+    if has_images("test_seen").any():
+        candidates = np.flatnonzero(has_images("train", "validation"))
+        held_out, answers = cases("validation_seen", "validation")
+        bias = harmonic_bias(
+            held_out[:, candidates],
+            np.searchsorted(candidates, answers),
+            has_images("train")[candidates],
+        )
+        test, seen = cases("test_seen", "test_unseen"), ~has_images("test_unseen")
+        results["seen_unseen"] = generalised_top1(*test, seen)
+        results["calibrated"] = generalised_top1(*test, seen, bias)
+    return results
+
+
+def results_table(results: Results) -> pd.DataFrame:
+    rows = [(setting, *item) for setting, metrics in results.items() for item in metrics.items()]
+    return pd.DataFrame(rows, columns=["setting", "metric", "value"])

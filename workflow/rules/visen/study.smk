@@ -9,7 +9,9 @@ rule attribute_fit:
         tuning_features=features_files("tuning"),
         final_features=features_files("final"),
     output:
-        scores=f"{OUT}/fits/{{split}}/{{features}}.parquet",
+        metrics=f"{OUT}/fits/{{split}}/{{features}}.parquet",
+        scores=f"{OUT}/scores/{{split}}/{{features}}.npy",
+        _rows=f"{OUT}/scores/{{split}}/{{features}}.parquet",
     log:
         log_file("attribute_fit-{split}-{features}"),
     benchmark:
@@ -37,11 +39,19 @@ rule attribute_fit:
         STAGE
 
 
+SCORES = {
+    split: each(f"{OUT}/scores/{split}/{{features}}.npy", features=ATTRIBUTE_SET.features)
+    for split in ATTRIBUTE_SET.splits
+}
+
+
 rule attribute_metrics:
-    """Gather the scores, and choose `best`."""
+    """Gather the metrics, and average the leading configurations into `best`."""
     input:
+        **SPLIT_TABLES,
+        **grouped(scores=SCORES),
         parts=expand(
-            rules.attribute_fit.output.scores,
+            rules.attribute_fit.output.metrics,
             split=ATTRIBUTE_SET.splits,
             features=ATTRIBUTE_SET.features,
         ),

@@ -19,6 +19,10 @@ ROLES = {
     "test_unseen": "Unseen, for the test",
 }
 EXAMPLES = 3
+BEST = (
+    "Accuracy is top-1 in %, averaged over classes. The model `best` averages the standardised "
+    "scores of the configurations that lead on validation classes. Each is named METHOD-FEATURES."
+)
 QUOTED = (
     "Rows marked (quoted) are from Bustreo, Cavazza and Murino (2019), on the whole data set; "
     "their VisEn is a ResNet-152. All other rows were measured in this run."
@@ -39,13 +43,13 @@ def partial_notice(images: pd.DataFrame) -> str:
 def summary(metrics: pd.DataFrame, main_split: str, captioned: list[str]) -> Section:
     best = metrics.query("model == 'best' and subset != 'all' and metric == 'top1'")
     points = []
-    for (split, method, features), rows in best.groupby(["subset", "method", "features"]):
-        top1 = rows.set_index("setting")["value"]
+    for (split, chosen), rows in best.groupby(["subset", "chosen"], sort=False):
+        top1, averaged = rows.set_index("setting")["value"], json.loads(str(chosen))["averaged"]
         points.append(
-            f"On the {split} split, validation classes chose {method} on {features} features "
-            f"({top1['validation']:.1f}%). On the unseen test classes it gives {top1['zsl']:.1f}%."
+            f"On the {split} split, it gives {top1['zsl']:.1f}% on the unseen test classes and "
+            f"{top1['validation']:.1f}% on validation. It averages {', '.join(averaged)}."
         )
-    blocks: list[Block] = ["Accuracy is top-1 in %, averaged over classes.", points]
+    blocks: list[Block] = [BEST, points]
     for setting, classes in (("zsl", "unseen test"), ("validation", "validation")):
         rows = metrics.query("setting == @setting and subset == 'all' and model != 'best'")
         values = rows.pivot_table("value", "features", "method", sort=False).rename_axis("Features")

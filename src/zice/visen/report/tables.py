@@ -97,7 +97,7 @@ class PaperTables:
         ours = ours.sort_values(self.settings.splits[0], ascending=False)
         quoted = self._quoted("methods", ["Model"], ["standard", "proposed"])
         values = pd.concat([ours, quoted]).rename_axis("Model").rename(columns=str.title)
-        caption = "Table 5. Top-1 in each split. `best` is that split's choice on validation."
+        caption = "Table 5. Top-1 in each split. `best` averages its leaders on validation."
         bold = values.notna().mul(values.index == "best", axis=0)
         return Table("table5", caption, values, bold=bold)
 
