@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from zice.config.classical import Eszsl, Sae
+from zice.evaluation.generalised import harmonic_bias
 from zice.stages.visen import attribute_fit, attribute_metrics
 from zice.storage.artifacts import load_matrix, save_matrix
 from zice.visen.best import MAX_AVERAGED, standardised
@@ -89,18 +90,20 @@ def test_best_averages_the_standardised_scores_of_the_leaders_on_validation(stud
         scaled = [(np.array(row) - fmean(row)) / pstdev(row) for row in rows]
         average.append(sum(scaled) / len(scaled))
 
-    found = values(metrics, "best")
-    seen, unseen = (top1(average, role, range(16)) for role in ("test_seen", "test_unseen"))
     expected = {
         ("validation", "top1"): top1(average, "validation", CLASSES["validation"]),
         ("zsl", "top1"): top1(average, "test_unseen", CLASSES["test_unseen"]),
-        ("seen_unseen", "seen"): seen,
-        ("seen_unseen", "unseen"): unseen,
-        ("seen_unseen", "harmonic"): harmonic_mean([seen, unseen]),
     }
-    assert {key: found[key] for key in expected} == pytest.approx(expected)
-    assert found.keys() == values(metrics, names[0]).keys()
-    assert found["calibrated", "unseen"] > unseen and found["calibrated", "seen"] < seen
+    average, held_out = np.array(average), IMAGES[IMAGES["role"].str.startswith("validation")]
+    labels, classes = held_out["label"].to_numpy(), np.arange(16)
+    bias = harmonic_bias(average[held_out.index, :12], labels, classes[:12] < 8)
+    for setting, taken in (("seen_unseen", 0), ("calibrated", bias)):
+        shifted = average - taken * (classes < 12)
+        seen, unseen = (top1(shifted, role, classes) for role in ("test_seen", "test_unseen"))
+        both = {"seen": seen, "unseen": unseen, "harmonic": harmonic_mean([seen, unseen])}
+        expected |= {(setting, metric): value for metric, value in both.items()}
+    assert expected["calibrated", "unseen"] != expected["seen_unseen", "unseen"]
+    assert values(metrics, "best") == pytest.approx(expected)
 
 
 def test_the_metrics_and_the_report_name_what_was_averaged(study):
