@@ -16,6 +16,7 @@ from zice.labelling.fitting import MIN_CALIBRATION_PLATES, fit_final_model
 from zice.labelling.model import SavedModel, compress_names
 from zice.labelling.quality import summary
 from zice.labelling.ranker import distinct_prompts
+from zice.models.tree.folds import FOLDS
 from zice.storage.atomic import save_text
 from zice.storage.cache import cache_key, file_digests
 from zice.storage.compression import decompress
@@ -26,6 +27,10 @@ from zice.taxonomy.placing import in_backbone, with_species
 UNCALIBRATED = (
     f"It gives no safe answers: fewer than {MIN_CALIBRATION_PLATES} captioned plates are too few "
     "to measure how far it can be trusted."
+)
+FEW_BOOKS = (
+    f"Its plates name fewer than {FOLDS} books in `source`, so these figures hold for those books. "
+    "On others it may do worse."
 )
 
 
@@ -67,13 +72,16 @@ class ModelMaker:
             f"The model learnt from {len(own.of_kind(PLATE)):,} plates{origin}, and chooses among "
             f"{len(fitted.species):,} species."
         )
+        sentences = [learnt, *(summary(quality) if fitted.calibration else [UNCALIBRATED])]
+        if fitted.calibration and exemplars.table["source"].nunique() < FOLDS:
+            sentences.append(FEW_BOOKS)
         SavedModel(
             folder=folder,
             encoder=self.encoder,
             encoder_key=self._encoder_key(),
             reliability=reliability,
             synthetic=synthetic,
-            summary=[learnt, *(summary(quality) if fitted.calibration else [UNCALIBRATED])],
+            summary=sentences,
             fitted=fitted,
         ).save()
         if fitted.calibration:

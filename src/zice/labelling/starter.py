@@ -70,6 +70,7 @@ def _card(model: SavedModel, note: str) -> str:
         note=note,
         encoder=model.encoder.model.partition("@")[0],
         plates=counts[PLATE],
+        inferred=exemplars["inferred"].sum(),
         photographs=counts[PHOTOGRAPH],
         not_animals=counts[NOT_ANIMAL],
         species=len(species),
