@@ -37,7 +37,7 @@ def test_every_illustration_is_listed_with_its_fate(finished_run, results):
         "synonym",
         "accepted",
         "higher",
-        "unmatched",
+        "inferred",
     ]
     assert "missing" in plates.set_index("file")["problem"]["plates/absent.jpg"]
     copies = plates["problem"].str.startswith("a copy of").sum()
