@@ -46,15 +46,16 @@ class Scan:
     features: Floats | None = None  # of unit length
     verdict: Verdict = field(default_factory=Verdict)
 
-    def rows(self) -> Iterator[tuple[object, ...]]:
-        """`file, position, probability`, the candidate's row, `problem` and `VERDICT_COLUMNS`."""
-        file, verdict = printable(self.location), self.verdict
-        shared = (self.problem, *(getattr(verdict, column) for column in VERDICT_COLUMNS))
+    def rows(self) -> Iterator[dict[str, object]]:
+        """Its own label columns for each candidate, with that candidate's `row`."""
+        verdict = self.verdict
+        shared = {"file": printable(self.location), "problem": self.problem}
+        shared |= {column: getattr(verdict, column) for column in VERDICT_COLUMNS}
         if not verdict.shortlist:
-            yield file, None, None, -1, *shared
-        entries = zip(verdict.probabilities, verdict.shortlist, strict=True)
-        for position, entry in enumerate(entries, 1):
-            yield file, position, *entry, *shared
+            yield {**shared, "row": -1, "position": None, "probability": None}
+        entries = zip(verdict.shortlist, verdict.probabilities, strict=True)
+        for position, (row, probability) in enumerate(entries, 1):
+            yield {**shared, "row": row, "position": position, "probability": probability}
 
 
 def find_scans(given: PathLike | Iterable[PathLike], skip: Iterable[Path] = ()) -> list[str]:
@@ -160,9 +161,7 @@ class Labeller:
 
         The catalogue's other columns follow.
         """
-        rows = [row for scan in scans for row in scan.rows()]
-        columns = ["file", "position", "probability", "row", "problem", *VERDICT_COLUMNS]
-        table = pd.DataFrame(rows, columns=columns)
+        table = pd.DataFrame([row for scan in scans for row in scan.rows()])
         table = table.join(self.candidates.table.reset_index(drop=True), on="row")
         numbers = {"position": "Int64", "probability": "float", "safe_probability": "float"}
         types = dict.fromkeys(LABEL_COLUMNS, "str") | numbers
