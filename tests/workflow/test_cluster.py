@@ -48,7 +48,7 @@ def test_slurm_gives_the_local_results(slurm, run_copy, finished_run):
         run_copy, "results/museum/scores/best/metrics.parquet", profile, *quick, env=slurm, cores=8
     ).stdout
     assert_same(
-        run_copy, finished_run, "dataset/illustrations.parquet", "scores/best/metrics.parquet"
+        run_copy, finished_run, "study/illustrations.parquet", "scores/best/metrics.parquet"
     )
     assert {"download", "weights"} <= set(re.findall(r"localrule (\w+)", output))
     queue = subprocess.run(
@@ -65,7 +65,7 @@ def test_only_encoding_asks_for_a_gpu(run_copy):
     change_config(run_copy, gpu=True)
     plan = snakemake(run_copy, "all", "--forceall", "--dry-run").stdout
     asking = {re.search(r"rule (\w+):", job)[1] for job in plan.split("\n[") if "gpu=1" in job}
-    assert asking == {"features", "label"}
+    assert asking == {"features", "old_names", "label"}
     assert all("mem_mb=12000" in job for job in plan.split("\n[") if "gpu=1" in job)
 
 

@@ -41,7 +41,8 @@ def test_every_illustration_is_listed_with_its_fate(finished_run, results):
     ]
     assert "missing" in plates.set_index("file")["problem"]["plates/absent.jpg"]
     copies = plates["problem"].str.startswith("a copy of").sum()
-    assert copies == plates.dropna(subset="genus")["file"].str.contains("reprint").sum() > 0
+    matched = plates[plates["outcome"] != "inferred"]
+    assert copies == matched.dropna(subset="genus")["file"].str.contains("reprint").sum() > 0
     used = plates.dropna(subset=["split", "species"]).groupby("species")["split"]
     assert ((used.size() > 1) == (used.first() == "train")).all() and (used.nunique() == 1).all()
 

@@ -75,8 +75,8 @@ def checked(verdicts: list[Verdict], named: pd.DataFrame, species: pd.DataFrame)
         rank, taxon = verdict.safe_rank, verdict.safe_taxon
         if rank and (clash := _clash(lineage, members[rank][taxon], rank)):
             reason = f"{CONTRADICTED}: it looks like {taxon}, and the name is of {clash}"
-            cleared = {"safe_rank": None, "safe_taxon": None, "safe_probability": None}
-            results.append(replace(verdict, withheld=reason, **cleared))
+            cleared = replace(verdict, safe_rank=None, safe_taxon=None, safe_probability=None)
+            results.append(replace(cleared, withheld=reason))
         else:
             results.append(replace(verdict, caption_species=lineage["species"] or None))
     return results

@@ -128,7 +128,7 @@ class Looks:
             own = spaces[number].paired(embedded[number], image, rows)
             return (own - scores[number].max(axis=1)[image]).clip(-MAX_GAP)
 
-        gaps = {"tree": gap(0, spaces[0].rows[taxon])}
+        gaps: dict[str, np.ndarray] = {"tree": gap(0, spaces[0].rows[taxon])}
         if self.names:
             for kind, rows in (("own", self.names.own), ("family", self.names.family)):
                 gaps[f"{kind}_name"] = gap(1, rows[taxon]) * (rows[taxon] >= 0)

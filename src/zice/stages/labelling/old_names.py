@@ -1,6 +1,7 @@
 """Infer what the unmatched and ambiguous names mean, and list those that a person should check."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -40,9 +41,10 @@ def run(
     plates, index = pd.read_parquet(inputs.dataset.illustrations), Backbone(backbone)
     asked, found, features = open_plates(plates), NO_ANSWERS, np.zeros((0, 0), np.float32)
     if len(asked):
-        shared = {"encoder": encoder, "weights": weights, "backbone": index, "cache": cache}
-        base = None if synthetic else ModelMaker(tree=tree, settings=settings, **shared).base()[0]
-        recovery = Recovery(inputs=inputs.load(), tree=tree, base=base, **shared)
+        shared: dict[str, Any] = {"tree": tree, "encoder": encoder, "weights": weights}
+        shared |= {"backbone": index, "cache": cache}
+        base = None if synthetic else ModelMaker(settings=settings, **shared).base()[0]
+        recovery = Recovery(inputs=inputs.load(), base=base, **shared)
         features = recovery.features(pd.read_parquet(images).loc[asked.index], crops)
         found = recovery.resolver.resolve(asked, features, recovery.fitted_weights())
     # A dataset that does not follow even the backbone's synonyms takes no guesses either.
