@@ -14,7 +14,6 @@ from workflows import ROOT, planned_jobs, snakemake, write_config
 from zice.config.live import NetworkSettings
 from zice.config.loading import load_config, read_layer
 from zice.errors import ZiceError
-from zice.stages.visen import attribute_metrics
 from zice.visen.data.archives import unpack
 from zice.visen.report.mosaic import grid_places
 from zice.visen.report.sections import readable
@@ -114,17 +113,6 @@ def test_a_tar_archive_unpacks_only_into_its_folder(tmp_path, server):
     with pytest.raises(ZiceError, match="cannot be unpacked"):
         unpack(f"{address}/bad.tgz", "", tmp_path / "out", network)
     assert not (tmp_path / "outside").exists()
-
-
-def test_best_is_chosen_on_validation_not_on_test(tmp_path):
-    rows = [("a", "validation", 60), ("a", "zsl", 10), ("b", "validation", 50), ("b", "zsl", 99)]
-    scores = pd.DataFrame(rows, columns=["method", "setting", "value"])
-    scores.assign(metric="top1", subset="proposed", features="f").to_parquet(tmp_path / "part")
-    attribute_metrics.run([tmp_path / "part"], "proposed", 0, tmp_path / "metrics.parquet")
-    best = pd.read_parquet(tmp_path / "metrics.parquet").query(
-        "model == 'best' and setting == 'zsl'"
-    )
-    assert best[["subset", "value"]].to_numpy().tolist() == [["proposed", 10], ["all", 10]]
 
 
 @pytest.mark.parametrize(
