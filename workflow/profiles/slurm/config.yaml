@@ -21,6 +21,7 @@ show-failed-logs: true
 #     gpu: 0  # so that `--gpus` is not sent beside `--gres`
 #     mem_mb: 16000
 #   features_shard: *on_gpu
+#   names: *on_gpu
 #   old_names: *on_gpu
 #   label: *on_gpu
 #   lineage_captioner: *on_gpu
