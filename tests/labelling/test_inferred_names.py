@@ -1,6 +1,8 @@
 """Old names resolved with their pictures, in a kingdom whose every genus has the same epithets."""
 
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -14,7 +16,9 @@ from zice.config.models import Tree
 from zice.dataset.inferred import open_plates, recovered, with_inferred
 from zice.errors import ZiceError
 from zice.labelling.building import own_exemplars, species_table
-from zice.labelling.judge import Verdict
+from zice.labelling.judge import NO_ANIMAL, Verdict
+from zice.labelling.labeller import find_captioned
+from zice.labelling.old_names import captions
 from zice.labelling.old_names.captions import CONTRADICTED, checked
 from zice.labelling.old_names.checklist import counts, names_to_check
 from zice.labelling.old_names.measure import cross_fitted, figures
@@ -169,13 +173,47 @@ def test_where_name_and_picture_disagree_neither_stands():
         assert verdict.withheld.startswith(CONTRADICTED) and "Baridae" in verdict.withheld
 
 
-def test_label_takes_a_catalogue(finished_run, model, tmp_path, capsys):
+def test_a_scan_without_an_animal_gets_no_species_from_its_name():
+    verdict = Verdict(content="other", withheld=NO_ANIMAL)
+    assert checked([verdict], SPECIES.loc[[0], list(LEVELS)], SPECIES) == [verdict]
+
+
+def test_an_old_name_whose_text_is_plain_can_be_contradicted(tmp_path, monkeypatch):
+    species = SPECIES.replace({"species": {"Barus albus": "Barus singularis"}})
+    old = [(f"Vetus {word}", "Barus major") for word in ("primus", "secundus", "tertius")]
+    fitted = SimpleNamespace(species=species.assign(listed=True), exemplars=exemplars_of(KNOWN[:9]))
+    model = SimpleNamespace(
+        backbone=backbone_of(species, tmp_path / "b.parquet", old), fitted=fitted
+    )
+    monkeypatch.setattr(captions, "stored_names", lambda _: None)
+    asked = pd.DataFrame({"name": ["Vetus singularis", "Alius major"]})
+    named = captions.meanings(model, asked, list(features_of([64, 64], 7, 0.3)))
+    safe = Verdict(safe_rank="family", safe_taxon=SPECIES["family"][64], safe_probability=0.95)
+    plain, vague = checked([safe] * 2, named, species)
+    assert plain.withheld.startswith(CONTRADICTED) and vague == safe
+    assert named["species"].isna().all()
+
+
+def test_a_scan_listed_twice_is_labelled_once_and_loses_no_cell(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.jpg").touch()
+    Path("scans.csv").write_text("file;name;shelf\na.jpg;Mus rattus;1\n./a.jpg;;2\na.jpg;;1\n")
+    locations, catalogue = find_captioned("scans.csv")
+    assert locations == ["a.jpg"]
+    assert catalogue.to_dict("records") == [{"name": "Mus rattus", "shelf": "1; 2"}]
+
+
+def test_label_takes_a_catalogue(finished_run, model, tmp_path, capsys, page):
     plates = pd.read_csv(finished_run / "data/illustrations.csv").set_index("name")
     lion = finished_run / "data" / plates["file"][["Felis leo"]].iloc[0]
     table = pd.DataFrame({"File": [lion, "lost.jpg"], "Name": ["Felis leo", "Corvus corax"]})
     table.assign(Shelf=["01", "02"], Genus="x").to_csv(tmp_path / "scans.csv", index=False)
     arguments = ["label", f"{tmp_path}/scans.csv", f"--model={model}", "--top=1"]
-    assert main([*arguments, f"--output={tmp_path}/labels.csv"]) == 0
+    assert main([*arguments, f"--output={tmp_path}/labels.csv", f"--review={tmp_path}/page"]) == 0
+    page.goto((tmp_path / "page/index.html").as_uri())
+    assert "captioned Felis leo" in page.inner_text("#caption")
+    page.keyboard.press("n")
+    assert page.inner_text("#decision") == "Decision: accepted Panthera leo"
     labels = pd.read_csv(tmp_path / "labels.csv", dtype=str)
     assert list(labels)[-5:] == ["withheld", "caption", "caption_species", "shelf", "given_genus"]
     assert labels["caption_species"].tolist() == ["Panthera leo", "Corvus corax"]

@@ -7,11 +7,12 @@ import pytest
 from test_matching import write_dump
 
 from zice.cli.main import main
+from zice.storage.tables import NoHeader
 from zice.taxonomy.backbone import open_dump
 from zice.taxonomy.matching import match_names
 from zice.taxonomy.old_names.index import NameIndex
 from zice.taxonomy.old_names.stems import stems
-from zice.taxonomy.old_names.suggestions import match_table
+from zice.taxonomy.old_names.suggestions import match_table, read_names
 
 BIRD = "Animalia|Chordata|Aves"
 ROWS = f"""\
@@ -69,6 +70,17 @@ def test_a_buzzard_is_no_misprinted_toad(backbone):
 def test_a_hidden_synonym_leaves_no_trace(backbone):
     names = NameIndex.read(backbone, ["Cyanura cristata", "Buteo buteo"]).names
     assert "Cyanura" not in set(names["genus"]) and "Buteo buteo" in set(names["name"])
+
+
+def test_a_table_is_told_from_a_list_by_its_first_line(tmp_path):
+    def read(file, text):
+        (tmp_path / file).write_text(text)
+        return read_names(tmp_path / file).to_dict("list")
+
+    assert read("a.txt", "name\tshelf\nMus rattus\t1") == {"name": ["Mus rattus"], "shelf": ["1"]}
+    assert read("a.tsv", "Mus rattus L., 1758") == {"name": ["Mus rattus L., 1758"]}
+    with pytest.raises(NoHeader):
+        read("a.csv", "shelf,species\n1,Mus rattus")
 
 
 def test_match_keeps_a_tables_rows_and_columns_and_still_takes_a_list(backbone, tmp_path, capsys):

@@ -45,6 +45,7 @@ class Scan:
     problem: str | None = None
     features: Floats | None = None  # of unit length
     verdict: Verdict = field(default_factory=Verdict)
+    caption: str | None = None  # the name that came with it
 
     def rows(self) -> Iterator[dict[str, object]]:
         """Its own label columns for each candidate, with that candidate's `row`."""
@@ -152,8 +153,8 @@ class Labeller:
             captions = catalogue.loc[[scan.location for scan in named]]
             lineages = meanings(self.model, captions, [scan.features for scan in named])
             verdicts = checked([s.verdict for s in named], lineages, self.model.fitted.species)
-            for scan, verdict in zip(named, verdicts, strict=True):
-                scan.verdict = verdict
+            for scan, verdict, name in zip(named, verdicts, captions["name"], strict=True):
+                scan.verdict, scan.caption = verdict, name if pd.notna(name) else None
         return scans
 
     def table(self, scans: Iterable[Scan], catalogue: pd.DataFrame | None = None) -> pd.DataFrame:

@@ -87,6 +87,8 @@ def _describe(scan: Scan, digest: str | None, nearest: list[int]) -> dict[str, A
         "file": printable(Path(scan.location).absolute()),
         "safe": safe if verdict.safe_taxon else None,
         "withheld": verdict.withheld,
+        "caption": scan.caption,
+        "captionSpecies": verdict.caption_species,
         "shortlist": [
             [row, round(p, 4)]
             for row, p in zip(verdict.shortlist, verdict.probabilities, strict=True)

@@ -12,7 +12,7 @@ from zice.config.data import Collection
 from zice.config.models import Tree
 from zice.dataset.inferred import OPEN_OUTCOMES
 from zice.errors import ZiceError
-from zice.labelling.judge import Verdict
+from zice.labelling.judge import NO_ANIMAL, Verdict
 from zice.labelling.model import SavedModel
 from zice.labelling.old_names.looks import stored_names
 from zice.labelling.old_names.resolver import Resolver
@@ -21,8 +21,10 @@ from zice.sources.catalogue import read_collection
 from zice.storage.tables import read_table
 from zice.taxonomy.matching import match_names
 from zice.taxonomy.old_names.choice import packaged_weights
+from zice.taxonomy.old_names.suggestions import text_answers
 
 CONTRADICTED = "the picture contradicts the name"
+MIN_TEXT_PROBABILITY = 0.95  # of a species, for an old name to be held against its picture
 
 
 def read_catalogue(path: Path) -> pd.DataFrame:
@@ -32,22 +34,34 @@ def read_catalogue(path: Path) -> pd.DataFrame:
         raise ZiceError(f"{path}: `{table['name'][table['file'].isna()].iloc[0]}` has no `file`.")
     located = read_collection(Collection(path=path))["path"]
     missing = table["file"].map(lambda file: str(path.parent / file))
-    return table.drop(columns="file").set_axis(located.fillna(missing).rename(None))
+    # Spelt as in a folder's listing, so that a scan keeps its `file`, and `./a.jpg` is `a.jpg`.
+    locations = [str(Path(location)) for location in located.fillna(missing)]
+    return table.drop(columns="file").set_axis(locations)
 
 
 def joined_catalogues(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """A row for each scan. One that is listed twice must have one name."""
+    """A row for each scan. One that is listed twice must have one name; other cells are joined."""
     table = pd.concat([pd.DataFrame({"name": []}, dtype="str"), *tables])
     names = table["name"].groupby(level=0).nunique()
     if len(twice := names.index[names > 1]):
         raise ZiceError(f"The catalogue gives {twice[0]} more than one name. Keep one.")
-    return table.groupby(level=0, sort=False).first()
+    joined = table.groupby(level=0, sort=False).first()
+    for column in table:
+        cells = table[column].dropna()
+        differing = cells[cells.groupby(level=0).transform("nunique") > 1]
+        for location, values in differing.groupby(level=0):
+            joined.loc[[location], column] = "; ".join(values.unique())
+    return joined
 
 
 def meanings(
     model: SavedModel, captions: pd.DataFrame, features: list[Floats | None]
 ) -> pd.DataFrame:
-    """The lineage that each `name` stands for. An old name needs its scan's features."""
+    """The lineage that each `name` stands for. An old name needs its scan's features.
+
+    Where the picture bears out no meaning, a name whose text is plain keeps the genus and the ranks
+    above, so that the picture can contradict it.
+    """
     captions = captions.reindex(columns=["name", "source"]).astype("str").reset_index(drop=True)
     backbone, fitted = model.backbone, model.fitted
     matches = match_names(captions["name"].fillna(""), backbone, suggest=False)
@@ -60,6 +74,10 @@ def meanings(
         rows = np.array([features[row] for row in np.flatnonzero(is_open)])
         found = resolver.resolve(captions[is_open], rows, packaged_weights("pictures"))
         matches.loc[is_open, list(LEVELS)] = found[list(LEVELS)]
+        if len(left := found.index[found["rank"].isna()]):
+            read = text_answers(captions["name"][left], backbone)
+            plain = read[read["species"].notna() & (read["probability"] >= MIN_TEXT_PROBABILITY)]
+            matches.loc[plain.index, list(LEVELS[:-1])] = plain[list(LEVELS[:-1])]
     return matches[list(LEVELS)]
 
 
@@ -77,6 +95,8 @@ def checked(verdicts: list[Verdict], named: pd.DataFrame, species: pd.DataFrame)
             reason = f"{CONTRADICTED}: it looks like {taxon}, and the name is of {clash}"
             cleared = replace(verdict, safe_rank=None, safe_taxon=None, safe_probability=None)
             results.append(replace(cleared, withheld=reason))
+        elif verdict.withheld == NO_ANIMAL:
+            results.append(verdict)
         else:
             results.append(replace(verdict, caption_species=lineage["species"] or None))
     return results

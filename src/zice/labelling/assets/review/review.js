@@ -61,6 +61,10 @@ function show(wanted) {
   $("scan").src = $("large").href = `images/${scan.id}.jpg`;
   const made = decisionOn(scan);
   $("decision").textContent = made ? `Decision: ${made.kind} ${made.name}` : "Not decided yet";
+  $("captioned").hidden = !scan.caption;
+  $("caption").replaceChildren(scan.captionSpecies
+    ? choice("N", scan.captionSpecies, "", `captioned ${scan.caption}`, acceptCaption)
+    : element("i", scan.caption));
   $("safe").replaceChildren(scan.safe
     ? choice("A", scan.safe.name, percent(scan.safe.probability),
       `${scan.safe.rank}; such answers are meant to be right ${percent(DATA.reliability)} of the time`, acceptSafe)
@@ -89,6 +93,11 @@ function decide(kind, name = "", rank = "") {
 function acceptSafe() {
   const safe = queue[place].safe;
   if (safe) decide("accepted", safe.name, safe.rank);
+}
+
+function acceptCaption() {
+  const species = queue[place].captionSpecies;
+  if (species) decide("accepted", species, "species");
 }
 
 function acceptListed(number) {
@@ -136,6 +145,7 @@ const SEARCH_KEYS = {
 const PAGE_KEYS = {
   a: acceptSafe,
   c: () => $("search").focus(),
+  n: acceptCaption,
   s: skip,
   u: undo,
   arrowright: () => show(place + 1),
