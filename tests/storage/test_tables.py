@@ -73,6 +73,12 @@ def test_exports_hold_no_formula_and_read_back(tmp_path_factory, texts):
     assert not pd.read_csv(path, dtype=str)["file"].str[0].isin(list("=+-@")).any()
 
 
+def test_a_column_name_is_no_formula_either(tmp_path):
+    text = to_csv(pd.DataFrame({"file": ["a.jpg"], "name": "Pica pica", "=sum": "1"}))
+    assert text.startswith("file,name,'=sum\r\n")
+    assert list(read(tmp_path / "t.csv", text)) == ["file", "name", "=sum"]
+
+
 def test_one_column_and_quotation_marks_between_tabs(tmp_path):
     (tmp_path / "one.csv").write_text("file\na.jpg\n")
     assert read_table(tmp_path / "one.csv", ["file"])["file"].tolist() == ["a.jpg"]

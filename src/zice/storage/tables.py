@@ -23,6 +23,7 @@ ALIASES = {
 WORKBOOKS = {".xlsx", ".xlsm"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xls", ".ods", ".numbers", *WORKBOOKS}
 FORMULA_START = r"[=+\-@\t\r]"
+GUARDED = f"^'('*{FORMULA_START})"
 MISQUOTED = [""]
 
 Row = tuple[int, list[str]]  # the line number, and the cells
@@ -84,6 +85,7 @@ def to_csv(table: pd.DataFrame, header: bool = True) -> str:
     for column in table.select_dtypes(["str", "object"]):
         cells = table[column].astype("str")
         guarded[column] = cells.mask(cells.str.match(f"'*{FORMULA_START}"), "'" + cells)
+    guarded = guarded.rename(columns=lambda name: re.sub(f"^(?='*{FORMULA_START})", "'", str(name)))
     return guarded.to_csv(index=False, header=header, lineterminator="\r\n")
 
 
@@ -141,7 +143,7 @@ def _split(text: str, separator: str) -> Iterator[Row]:
 
 
 def _column_name(cell: str) -> str:
-    name = cell.strip().strip("#:* ").lower()
+    name = re.sub(GUARDED, r"\1", cell.strip()).strip("#:* ").lower()
     return ALIASES.get(re.sub(r"[\s_]", "", name), re.sub(r"\s+", "_", name))
 
 
@@ -174,5 +176,5 @@ def _tabulate(path: Path, header: list[str], rows: Iterator[Row]) -> pd.DataFram
             body.append((cells + [""] * width)[:width])
     table = pd.DataFrame(body, columns=header[:width], dtype="str")[named]
     # Undo the guard of `to_csv`, so that our own exports read back as they were.
-    table = table.replace(f"^'('*{FORMULA_START})", r"\1", regex=True)
+    table = table.replace(GUARDED, r"\1", regex=True)
     return table.mask(table == "")
