@@ -1,6 +1,11 @@
 # Which files of the dataset each encoder, embedding and model needs.
 
 
+from zice.config.study import STARTER
+from zice.storage.cache import folder_digests
+
+START_FROM = CONFIG.saved_model.start_from
+ON_STARTER = START_FROM == "starter"
 TABLES = {name: f"{DATASET}/{name}.parquet" for name in ("classes", "splits")}
 # The study reads the plates before any name is inferred, so that no guess can reach or rerun it.
 TABLES["illustrations"] = f"{OUT}/study/illustrations.parquet"
@@ -39,6 +44,11 @@ def saved_model_inputs():
     """Those of `best`, less the class embeddings: it has no text, and encodes its own names."""
     files = model_inputs("best")
     return {key: paths for key, paths in files.items() if key not in {"embeddings", "prompts"}}
+
+
+def starter_digests(_):
+    """The starter is followed by its content alone, since the package may move."""
+    return folder_digests(STARTER, CACHE) if ON_STARTER else None
 
 
 def training_inputs(wildcards):

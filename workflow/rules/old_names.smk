@@ -1,17 +1,7 @@
 # In: the split, and the plates whose names matched nothing. Out: inferred names, and their trial.
 
-from zice.config.study import STARTER
-from zice.storage.cache import folder_digests
-
 BEST = CONFIG.models["best"]
-START_FROM = CONFIG.saved_model.start_from
-ON_STARTER = START_FROM == "starter"
 RESOLVING = dict(tree=BEST, encoder=CONFIG.encoders[BEST.encoder], cache=CACHE)
-
-
-def starter_digests(_):
-    """The starter is followed by its content alone, since the package may move."""
-    return folder_digests(STARTER, CACHE) if ON_STARTER else None
 
 
 rule old_names:
