@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure as Canvas
 
 from zice.images.reading import read_image
+from zice.images.views import pad_square
 from zice.labelling.old_names.checklist import counts
 from zice.report.html.figure import Figure
 from zice.report.html.page import Block, Section
@@ -50,7 +51,8 @@ def _first_to_check(results: Results, plates: pd.DataFrame, listed: pd.DataFrame
     canvas = Canvas((10, 2.3 * height), layout="constrained")
     for number, (row, digest) in enumerate(zip(rows.itertuples(), shown["digest"], strict=True), 1):
         axes = canvas.add_subplot(height, ACROSS, number)
-        axes.imshow(read_image(results.paths[digest], 200), interpolation="none")
+        # Square, so that a tall plate does not push its suggestions into the next row.
+        axes.imshow(pad_square(read_image(results.paths[digest], 200)), interpolation="none")
         axes.set_title(textwrap.shorten(row.name, 32), style="italic", size=7.5)
         options = row.suggestions.replace("; ", "\n") or row.correction or "no suggestion"
         axes.text(0.5, -0.03, options, size=6.5, ha="center", va="top", transform=axes.transAxes)
