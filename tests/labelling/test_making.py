@@ -15,7 +15,7 @@ from zice.config.models import Tree
 from zice.config.study import SavedModelSettings
 from zice.embeddings.text_tower import TextTower
 from zice.errors import ZiceError
-from zice.labelling.building import own_exemplars, wide_candidates
+from zice.labelling.building import own_exemplars, wide_candidates, with_inherited
 from zice.labelling.candidates import choose_candidates
 from zice.labelling.judge import UNCALIBRATED, Judge
 from zice.labelling.making import ModelMaker
@@ -217,3 +217,13 @@ def test_a_species_that_the_backbone_lacks_is_placed_by_its_genus_and_exported(
     assert main(["export", "labels.csv", model, "--decisions=decisions.csv", "--output=d.csv"]) == 0
     exported = pd.read_csv("d.csv")[["scientificName", "taxonRank", "class"]]
     assert exported.to_numpy().tolist() == [["Darus quixoticus", "species", "Mammalia"]]
+
+
+def test_another_scan_of_an_inherited_plate_counts_once(base, tmp_path):
+    inherited = base.fitted
+    table, features = inherited.exemplars.table.iloc[[0, 3]], inherited.exemplars.features[[0, 3]]
+    # The first is a copy in another file; the second is another picture of its species.
+    own = own_exemplars({"plate": (table.assign(digest=["a", "b"]), features * [[1], [-1]])})
+    backbone = backbone_of(SPECIES, tmp_path / "backbone.parquet")
+    joined = with_inherited(own, inherited, backbone).table
+    assert table["digest"].isin(joined["digest"]).tolist() == [False, True]

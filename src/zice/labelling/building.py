@@ -22,6 +22,7 @@ from zice.taxonomy.placing import in_backbone
 
 EXEMPLAR_COLUMNS = ["kind", "digest", *SPECIES_COLUMNS, "source", "credit", "licence", "url"]
 MIN_LARGE_GENUS = 20
+SAME_PICTURE_COSINE = 0.93  # mirrored and recompressed copies of real plates have 0.94 or more
 
 
 def own_exemplars(kinds: dict[str, tuple[pd.DataFrame, Floats]]) -> Exemplars:
@@ -54,9 +55,13 @@ def with_inherited(own: Exemplars, base: FinalModel, backbone: Backbone) -> Exem
     """The exemplars of both. An image that both have counts once, under the collection's name."""
     table = in_backbone(base.exemplars.table, backbone)
     table = table.assign(inherited=True, inferred=inferred_rows(table))
-    repeated = table["digest"].isin(own.table["digest"]) | table["url"].isin(
-        own.table["url"].dropna()
-    )
+    repeated = table["digest"].isin(own.table["digest"])
+    repeated |= table["url"].isin(own.table["url"].dropna())
+    # Another scan of the same plate would be its own answer when the collection's is left out.
+    keys = (t[["kind", "species"]].dropna().reset_index() for t in (own.table, table))
+    pairs = pd.merge(*keys, on=["kind", "species"], suffixes=("_own", "_base"))
+    ours, theirs = own.features[pairs["index_own"]], base.exemplars.features[pairs["index_base"]]
+    repeated[pairs["index_base"][(ours * theirs).sum(axis=1) >= SAME_PICTURE_COSINE]] = True
     return Exemplars(
         pd.concat([own.table, table[~repeated]], ignore_index=True),
         np.vstack([own.features, base.exemplars.features[~repeated]]),
