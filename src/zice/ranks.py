@@ -5,3 +5,6 @@ LEVELS = ("phylum", "class", "order", "family", "genus", "species")
 
 LINEAGE = ("kingdom", *LEVELS[:-1])
 """The columns that place a species in a table. A missing rank is null; ranks never shift."""
+
+PHYLUM, CLASS, ORDER, FAMILY, GENUS, SPECIES = range(len(LEVELS))
+"""Each level's column in an array of lineages."""

@@ -36,6 +36,14 @@ def own_exemplars(kinds: dict[str, tuple[pd.DataFrame, Floats]]) -> Exemplars:
     return Exemplars(table.assign(inherited=False), unit_rows(features))
 
 
+def with_digests(images: pd.DataFrame, setting: str, cache: Path) -> pd.DataFrame:
+    """Catalogue rows that `setting` names. They are never downloaded, so each must be on disk."""
+    images = images.assign(digest=image_digests(images["path"].fillna(""), cache))
+    if len(missing := images["file"][images["digest"].isna()]):
+        raise ZiceError(f"{setting}: `{missing.iloc[0]}` is not on disk.")
+    return images
+
+
 def not_animal_images(
     path: Path, weights: Path, encoder: Encoder, cache: Path
 ) -> tuple[pd.DataFrame, Floats]:
@@ -43,10 +51,7 @@ def not_animal_images(
     from zice.images.features import image_features
 
     table = read_collection(Collection(path=path), named=False)
-    table["digest"] = image_digests(table["path"].fillna(""), cache)
-    if len(missing := table["file"][table["digest"].isna()]):
-        raise ZiceError(f"saved_model.not_animals: `{missing.iloc[0]}` is not on disk.")
-    table = table.drop_duplicates("digest")
+    table = with_digests(table, "saved_model.not_animals", cache).drop_duplicates("digest")
     features, rows = image_features(table, weights, encoder, cache)
     return table, features[~rows["digest"].duplicated()]
 

@@ -14,7 +14,7 @@ from zice.sources.catalogue import read_decided
 from zice.storage.atomic import atomic, save_text
 from zice.storage.tables import read_table, to_csv
 from zice.taxonomy.matching import match_names
-from zice.taxonomy.tree import finest_taxon
+from zice.taxonomy.tree import distinct_taxa, finest_taxon
 from zice.version import __version__
 
 TERMS = "http://rs.tdwg.org/dwc/terms/"
@@ -44,7 +44,7 @@ def identifications(labels: Path, decisions: Path | None, model: SavedModel) -> 
         parts.append(_by_curator(decided.drop_duplicates("scan", keep="last"), model, rows))
     table = pd.concat(parts, ignore_index=True).astype("str")
     table["scientificName"] = finest_taxon(table).fillna(table["kingdom"])
-    table["taxonRank"] = table[["species", *LINEAGE[::-1]]].notna().idxmax(axis=1)
+    table["taxonRank"] = _finest_rank(table)
     return table.reindex(columns=COLUMNS)
 
 
@@ -60,15 +60,13 @@ def write_darwin_core(history: pd.DataFrame, output: Path) -> None:
         archive.writestr("meta.xml", _descriptor(list(current), list(extension)))
 
 
+def _finest_rank(table: pd.DataFrame) -> pd.Series:
+    return table[["species", *LINEAGE[::-1]]].notna().idxmax(axis=1)
+
+
 def _by_machine(scans: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
-    ranks = [*LINEAGE, "species"]
-    taxa = pd.concat(
-        model.fitted.species[ranks[:depth]]
-        .dropna(subset=rank)
-        .drop_duplicates()
-        .assign(safe_rank=rank, safe_taxon=lambda table, rank=rank: table[rank])
-        for depth, rank in enumerate(ranks, 1)
-    )
+    taxa = distinct_taxa(model.fitted.species, [*LINEAGE, "species"]).reset_index(drop=True)
+    taxa = taxa.assign(safe_rank=_finest_rank(taxa), safe_taxon=finest_taxon(taxa))
     table = (
         scans[["safe_rank", "safe_taxon"]].reset_index().merge(taxa, how="left").set_index("index")
     )

@@ -9,10 +9,9 @@ from zice.arrays import Bools, Floats, Ints
 from zice.evaluation.safe import Calibration, Guesses
 from zice.labelling.content import ContentModel
 from zice.labelling.ranker import Ranker
-from zice.ranks import LEVELS
+from zice.ranks import ORDER
 
 PLATE, PHOTOGRAPH, NOT_ANIMAL = "plate", "photograph", "not_animal"
-ORDER = LEVELS.index("order")
 
 
 @dataclass(frozen=True)

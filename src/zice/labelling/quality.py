@@ -8,12 +8,11 @@ import pandas as pd
 
 from zice.arrays import Bools, Floats, Ints
 from zice.evaluation.safe import NO_ANSWER, Calibration, Guesses
-from zice.ranks import LEVELS
+from zice.ranks import FAMILY, ORDER
 from zice.taxonomy.groups import GROUPS, animal_groups
 from zice.taxonomy.tree import GAP
 
 ALL, OWN, NOT_ANIMALS = "all animals", "this collection's plates", "not animals"
-ORDER, FAMILY = LEVELS.index("order"), LEVELS.index("family")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,7 +25,7 @@ from zice.models.tree import model as tree
 from zice.models.tree.folds import FOLDS, NO_FOLD, Folds
 from zice.models.tree.name_terms import name_hubness
 from zice.ranks import LEVELS, LINEAGE
-from zice.taxonomy.tree import lineage_codes
+from zice.taxonomy.tree import distinct_taxa, lineage_codes
 
 MAX_QUERIES = 2000  # of each fold; more would not calibrate better
 MIN_STACKING_PLATES = 20  # with fewer, the weights stay as they start
@@ -46,7 +46,7 @@ class Recipe:
         table = exemplars.table
         self.kinds = table["kind"].to_numpy()
         self.species = species.reset_index(drop=True)
-        self.classes = pd.concat([self.species, _higher_taxa(table)], ignore_index=True)
+        self.classes = pd.concat([self.species, distinct_taxa(table, LINEAGE)], ignore_index=True)
         self.is_species = self.classes.index < len(species)
         self.listed = self.classes["listed"].eq(True).to_numpy()
         self.is_wide = bool(self.listed.any())
@@ -170,11 +170,3 @@ def book_folds(books: pd.Series, asked: Bools, kinds: np.ndarray) -> Ints:
         rest = chosen & (folds == NO_FOLD)
         folds[rest] = np.random.default_rng(0).permutation(rest.sum()) % FOLDS
     return folds
-
-
-def _higher_taxa(exemplars: pd.DataFrame) -> pd.DataFrame:
-    """Each higher taxon that has a picture."""
-    return pd.concat(
-        exemplars[list(LINEAGE[:depth])].dropna(subset=LINEAGE[depth - 1]).drop_duplicates()
-        for depth in range(1, len(LINEAGE) + 1)
-    )

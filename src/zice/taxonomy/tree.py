@@ -1,5 +1,7 @@
 """Lineages as integer codes, the form in which models and metrics see the tree."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -30,3 +32,11 @@ def finest_taxon(table: pd.DataFrame) -> pd.Series:
     for rank in reversed(LEVELS[:-1]):
         finest = finest.fillna(table[rank])
     return finest
+
+
+def distinct_taxa(table: pd.DataFrame, ranks: Sequence[str]) -> pd.DataFrame:
+    """A row for each taxon of `ranks`, which run from the kingdom down. Finer ranks are null."""
+    return pd.concat(
+        table[list(ranks[:depth])].dropna(subset=rank).drop_duplicates()
+        for depth, rank in enumerate(ranks, 1)
+    )

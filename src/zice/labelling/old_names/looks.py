@@ -16,10 +16,10 @@ from zice.models.tree.image_terms import COSINE_SCALE, finest_pictured
 from zice.models.tree.name_terms import name_hubness
 from zice.models.tree.posterior import tree_posterior
 from zice.models.tree.whitening import Whitening, centre_of, whitening_matrix
-from zice.ranks import LEVELS
+from zice.ranks import FAMILY, LEVELS, ORDER
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.old_names.index import TAXON_COLUMNS
-from zice.taxonomy.old_names.options import FAMILY, NONE, ORDER, Options
+from zice.taxonomy.old_names.options import NONE, Options
 from zice.taxonomy.tree import GAP, lineage_codes
 
 HUBNESS_WEIGHT = 0.5

@@ -9,10 +9,10 @@ import pandas as pd
 from zice.arrays import Floats
 from zice.config.data import Collection
 from zice.errors import ZiceError
+from zice.labelling.building import with_digests
 from zice.labelling.old_names.resolver import Cases
 from zice.ranks import LINEAGE
 from zice.sources.catalogue import read_collection
-from zice.sources.digests import image_digests
 from zice.storage.tables import read_table
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.matching import match_names
@@ -65,7 +65,4 @@ def printed_plates(path: Path, backbone: Backbone, cache: Path) -> pd.DataFrame:
     plates = plates.join(truths).assign(name=printed)[chosen]
     if plates.empty:
         raise ZiceError(f"{path} has no `printed_name` beside another `name` of a species.")
-    plates["digest"] = image_digests(plates["path"].fillna(""), cache)
-    if len(missing := plates["file"][plates["digest"].isna()]):
-        raise ZiceError(f"taxonomy.printed_names: `{missing.iloc[0]}` is not on disk.")
-    return plates
+    return with_digests(plates, "taxonomy.printed_names", cache)

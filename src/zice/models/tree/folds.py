@@ -35,10 +35,6 @@ class Folds:
     def __len__(self) -> int:
         return len(np.unique(self.numbers[self.asked]))
 
-    def among(self, kept: Bools) -> Self:
-        """The folds of `with_plates(task, kept)`."""
-        return replace(self, numbers=self.numbers[kept], asked=self.asked[kept])
-
 
 def with_plates(task: Task, kept: Bools) -> Task:
     """The task with only some of its training plates, which are in the order of `Folds`."""

@@ -10,7 +10,8 @@ from zice.config.models import Tree
 from zice.models.base import Evidence
 from zice.models.tree.posterior import Posterior, tree_posterior
 from zice.models.tree.terms import Comparison, Terms
-from zice.models.tree.whitening import FAMILY, Whitening, centre_of, whitening_matrix
+from zice.models.tree.whitening import Whitening, centre_of, whitening_matrix
+from zice.ranks import FAMILY
 from zice.taxonomy.tree import GAP
 
 COSINE_SCALE = 10  # brings weights near 1, so that one penalty suits them all

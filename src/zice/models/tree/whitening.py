@@ -8,10 +8,8 @@ from scipy.linalg import cholesky, solve_triangular
 from zice.arrays import Floats, unit_rows
 from zice.models.base import Evidence
 from zice.models.tree.posterior import group_sums
-from zice.ranks import LEVELS
+from zice.ranks import FAMILY
 from zice.taxonomy.tree import GAP
-
-FAMILY = LEVELS.index("family")
 
 
 @dataclass(frozen=True)

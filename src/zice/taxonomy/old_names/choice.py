@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.optimize import minimize
 
 from zice.arrays import Floats, Ints
-from zice.ranks import LEVELS
-from zice.taxonomy.old_names.options import FAMILY, NONE, Options
+from zice.ranks import FAMILY, LEVELS
+from zice.taxonomy.old_names.options import NONE, Options
 from zice.taxonomy.tree import GAP, lineage_codes
 
 Weights = Mapping[str, float]

@@ -12,12 +12,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from zice.arrays import Bools, Floats, Ints
-from zice.ranks import LEVELS
+from zice.ranks import CLASS, FAMILY, GENUS, LEVELS, ORDER, SPECIES
 from zice.taxonomy.old_names.index import TAXON_COLUMNS, NameIndex
 from zice.taxonomy.old_names.stems import name_parts
 from zice.taxonomy.tree import GAP, lineage_codes
 
-CLASS, ORDER, FAMILY, GENUS, SPECIES = range(1, len(LEVELS))
 NONE = 0  # the row of `taxa` that is no taxon
 MIN_OPEN_SHARE = 0.15  # of an old genus's names, for a genus or family to be an option
 NO_BOOKS = pd.DataFrame(columns=["name", "source", *LEVELS], dtype="str")
