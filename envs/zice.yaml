@@ -14,6 +14,7 @@ dependencies:
       - MarkupSafe==3.0.4
       - matplotlib==3.11.2
       - numpy==2.4.6
+      - onnxruntime==1.32.0
       - open_clip_torch==4.3.0
       - opencv-python-headless==5.1.0.95
       - openpyxl==3.1.5
@@ -25,10 +26,12 @@ dependencies:
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pygbif==0.7.0
+      - pypdfium2==5.16.1
       - pyvips==3.2.0
       - pyvips-binary==8.18.7
       - PyYAML==6.0.5
       - RapidFuzz==4.0.1
+      - rapidocr==3.10.0
       - requests==2.34.2
       - safetensors==0.8.0
       - scikit-learn==1.9.1

@@ -5,7 +5,7 @@ import pytest
 from workflows import ROOT
 
 from zice.cli.main import main
-from zice.sources.catalogue import read_decisions
+from zice.sources.decisions import read_decisions
 
 
 @pytest.mark.parametrize("folder", sorted((ROOT / "tests/formats").iterdir()), ids=lambda f: f.name)

@@ -9,8 +9,9 @@ import yaml
 from workflows import ROOT
 
 LAYERS = [
-    *("cli", "stages", "visen", "report", "labelling", "study", "models", "dataset", "evaluation"),
-    *("embeddings", "images", "taxonomy", "demo", "sources", "net", "config", "storage"),
+    *("cli", "api"),
+    *("stages", "visen", "report", "labelling", "study", "models", "dataset", "evaluation"),
+    *("embeddings", "pages", "images", "taxonomy", "demo", "sources", "net", "config", "storage"),
     *("ranks", "arrays", "hardware", "parallel", "errors", "version"),
 ]
 MODULES = {

@@ -13,11 +13,11 @@ from zice.errors import ZiceError
 from zice.version import __version__
 
 if TYPE_CHECKING:
-    from zice.labelling.labeller import label
+    from zice.api import label
 
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that `import zice` stays light.
     if name == "label":
-        return importlib.import_module("zice.labelling.labeller").label
+        return importlib.import_module("zice.api").label
     raise AttributeError(f"module 'zice' has no attribute {name!r}")

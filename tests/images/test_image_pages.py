@@ -15,7 +15,7 @@ from test_images import drawing
 from zice.config.data import Collection
 from zice.images.pages import with_all_pages
 from zice.images.reading import UnreadableImage, page_numbers, read_image
-from zice.labelling.labeller import find_scans
+from zice.labelling.listing import find_scans
 from zice.stages.dataset import catalogue, inspect_images
 
 

@@ -16,10 +16,10 @@ from zice.config.models import Tree
 from zice.dataset.inferred import open_plates, recovered, with_inferred
 from zice.errors import ZiceError
 from zice.labelling.building import own_exemplars, species_table
+from zice.labelling.captions.meanings import CONTRADICTED, checked
 from zice.labelling.judge import NO_ANIMAL, Verdict
-from zice.labelling.labeller import find_captioned
+from zice.labelling.listing import find_captioned
 from zice.labelling.old_names import captions
-from zice.labelling.old_names.captions import CONTRADICTED, checked
 from zice.labelling.old_names.checklist import counts, names_to_check
 from zice.labelling.old_names.measure import cross_fitted, figures
 from zice.labelling.old_names.resolver import Resolver

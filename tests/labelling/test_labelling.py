@@ -13,8 +13,8 @@ import zice
 from zice.cli.main import main
 from zice.demo.collection import demo_lineages
 from zice.demo.drawing import Traits, draw_animal, seeded
-from zice.labelling.labeller import LABEL_COLUMNS
 from zice.labelling.model import FORMAT
+from zice.labelling.table import LABEL_COLUMNS
 from zice.ranks import LEVELS
 
 

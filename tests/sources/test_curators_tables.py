@@ -6,7 +6,7 @@ import pytest
 from zice.config.data import Collection
 from zice.demo.collection import demo_lineages, write_backbone
 from zice.errors import ZiceError
-from zice.sources.catalogue import read_decided
+from zice.sources.decisions import read_decided
 from zice.stages.dataset import catalogue, match
 from zice.taxonomy.backbone import open_dump
 

@@ -26,7 +26,7 @@ def test_each_further_table_finds_its_files_in_its_own_folder(tmp_path):
     assert listed["path"].tolist() == list(map(str, files))
     assert listed["name"].tolist() == ["Corvus corax", "Larus canus", "Pica pica"]
     watched = {*files[:2], tmp_path / "first.csv", tmp_path / "second/plates.csv", files[2].parent}
-    assert set(local_files(collection, [], True)) == watched
+    assert set(local_files(collection, True)) == watched
 
 
 def test_further_tables_need_a_first_one(tmp_path):

@@ -14,7 +14,7 @@ def fetch(folder, asked=None):
         (asked if asked is not None else []).extend(keys)
         return map(VALUES.get, keys)
 
-    return cached(folder, KEYS, compute, save_every=10)
+    return cached(folder, KEYS, compute)
 
 
 def test_finished_work_survives_a_failure(tmp_path):
@@ -23,7 +23,7 @@ def test_finished_work_survives_a_failure(tmp_path):
         raise OSError("No space left on device")
 
     with pytest.raises(OSError, match="No space"):
-        cached(tmp_path, KEYS, fail_late, save_every=10)
+        cached(tmp_path, KEYS, fail_late)
     asked = []
     assert fetch(tmp_path, asked) == VALUES and asked == KEYS[30:]
 

@@ -56,7 +56,7 @@ def test_new_word_vectors(run_copy):
         ("models/prototypical/losses.py", fitted(*NETWORKS) | {"shift"}),
         ("report/sections/findings.py", {"report"}),
         ("report/html/assets/page/page.html", {"report"}),
-        ("cli/commands.py", set()),
+        ("cli/label.py", set()),
     ],
 )
 def test_an_edit_to_the_code(run_copy, tmp_path, file, expected):

@@ -73,14 +73,16 @@ def catalogued_files(wildcards):
 def files_of(kind):
     """The user's tables, and every image on disk that they name."""
     from zice.sources.catalogue import local_files
+    from zice.sources.decisions import decided_files
 
-    return or_exit(local_files, getattr(CONFIG, kind), decisions(kind), kind != "verification")
+    listed = or_exit(local_files, getattr(CONFIG, kind), kind != "verification")
+    return listed + or_exit(decided_files, decisions(kind))
 
 
 def not_animal_files(_):
     from zice.sources.catalogue import local_files
 
-    return or_exit(local_files, Collection(path=CONFIG.saved_model.not_animals), [], False)
+    return or_exit(local_files, Collection(path=CONFIG.saved_model.not_animals), False)
 
 
 def backbone_params():

@@ -27,7 +27,7 @@ class TextTower:
     def __call__(self, prompts: Iterable[str]) -> Floats:
         """A unit row for each prompt."""
         prompts = list(prompts)
-        stored = cached(self.cache_folder(), prompts, self._encode, save_every=1024)
+        stored = cached(self.cache_folder(), prompts, self._encode)
         vectors = np.frombuffer(b"".join(map(stored.__getitem__, prompts)), np.float16)
         return unit_rows(vectors.reshape(len(prompts), -1).astype(np.float32))
 

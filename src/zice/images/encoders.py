@@ -76,6 +76,14 @@ class ImageEncoder:
             while batch := list(islice(prepared, GPU_IMAGES)):
                 yield from encode(batch)
 
+    def features(self, images: list[Image.Image]) -> Floats:
+        """A float16 row for each plate. Threads may call this side by side, each on one core."""
+        torch.set_num_threads(1)
+        prepared = {n: self._prepare(image, False, None) for n, image in enumerate(images)}
+        batches = [{n: p} for n, p in prepared.items()] if self.device.type == "cpu" else [prepared]
+        encoded = {n: one for batch in batches for n, one in self._encode(batch).items()}
+        return np.array([encoded[n].features[0] for n in prepared])
+
     def _prepare(
         self, image: Image.Image, photograph: bool, crops: list[views.Crop] | None
     ) -> _Prepared:

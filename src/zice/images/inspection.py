@@ -38,7 +38,7 @@ def inspect_images(images: pd.DataFrame, cache: Path) -> dict[str, Inspection]:
         return tqdm(results, "Inspecting", len(digests), disable=None)
 
     folder = cache / "inspections" / f"{PREPROCESSING_VERSION}.{INSPECTION_VERSION}"
-    stored = cached(folder, paths, inspect, save_every=512)
+    stored = cached(folder, paths, inspect)
     found = {digest: _unpack(value) for digest, value in stored.items()}
     # A newer reader may open what an older one could not.
     failed = [digest for digest in found if found[digest].problem not in (None, BLANK)]

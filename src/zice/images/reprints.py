@@ -54,7 +54,6 @@ def find_reprints(images: pd.DataFrame, sketches: Floats, wanted: Bools, cache: 
         cache / "reprints" / f"{PREPROCESSING_VERSION}.{REPRINTS_VERSION}",
         unsure,
         lambda keys: tqdm(thread_map(compare, keys), "Finding reprints", len(keys), disable=None),
-        save_every=1024,
     )
     pairs = [pair for pair, value in likeness.items() if value >= COPY_LIKENESS]
     pairs += [pair for key, pair in unsure.items() if verdicts[key][0]]

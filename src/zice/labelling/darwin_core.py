@@ -10,7 +10,7 @@ import pandas as pd
 from zice.errors import ZiceError
 from zice.labelling.model import SavedModel
 from zice.ranks import LINEAGE
-from zice.sources.catalogue import read_decided
+from zice.sources.decisions import read_decided
 from zice.storage.atomic import atomic, save_text
 from zice.storage.tables import read_table, to_csv
 from zice.taxonomy.matching import match_names

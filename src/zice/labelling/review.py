@@ -12,12 +12,12 @@ import pyarrow.compute as pc
 
 from zice.arrays import unit_rows
 from zice.labelling.final import PHOTOGRAPH, PLATE, inferred_rows
-from zice.labelling.labeller import Labeller, Scan
+from zice.labelling.labeller import Labeller
 from zice.labelling.ranker import SPECIES_COLUMNS
+from zice.labelling.scans import Scan
 from zice.labelling.thumbnails import as_jpeg
 from zice.parallel import thread_map
 from zice.ranks import LEVELS, LINEAGE
-from zice.sources.digests import image_digests
 from zice.sources.scans import printable
 from zice.storage.atomic import save_text
 from zice.taxonomy.backbone import Backbone
@@ -28,12 +28,12 @@ SCAN_SIDE = 1400
 NEIGHBOURS = {PLATE: 4, PHOTOGRAPH: 2}
 
 
-def write_review(labeller: Labeller, scans: list[Scan], folder: Path, cache: Path) -> None:
+def write_review(labeller: Labeller, scans: list[Scan], folder: Path) -> None:
     shutil.copytree(ASSETS, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
     (folder / "images").mkdir(exist_ok=True)
-    readable = [scan for scan in scans if not scan.problem]
+    readable = [scan for scan in scans if scan.figures]
     locations = [scan.location for scan in readable]
-    digests = image_digests(locations, cache)
+    digests = [scan.digest for scan in readable]
 
     def copy_scan(pair: tuple[str, str | None]) -> None:
         (folder / f"images/{pair[1]}.jpg").write_bytes(as_jpeg(pair[0], SCAN_SIDE))
@@ -48,7 +48,7 @@ def write_review(labeller: Labeller, scans: list[Scan], folder: Path, cache: Pat
     shown = shown.reindex(columns=[*LEVELS, "kind", "credit", "licence", "url", "thumbnail"])
     for row, thumbnail in shown["thumbnail"].dropna().items():
         (folder / f"images/known-{row}.jpg").write_bytes(thumbnail)
-    listed = sorted({row for scan in readable for row in scan.verdict.shortlist})
+    listed = sorted({row for scan in readable for row in scan.figures[0].verdict.shortlist})
     species = labeller.candidates.table.iloc[listed][SPECIES_COLUMNS].fillna("").set_axis(listed)
     data = {
         "reliability": labeller.reliability,
@@ -75,7 +75,7 @@ def write_review(labeller: Labeller, scans: list[Scan], folder: Path, cache: Pat
 
 
 def _describe(scan: Scan, digest: str | None, nearest: list[int]) -> dict[str, Any]:
-    verdict = scan.verdict
+    verdict = scan.figures[0].verdict
     safe = {
         "name": verdict.safe_taxon,
         "rank": verdict.safe_rank,
@@ -87,7 +87,7 @@ def _describe(scan: Scan, digest: str | None, nearest: list[int]) -> dict[str, A
         "file": printable(Path(scan.location).absolute()),
         "safe": safe if verdict.safe_taxon else None,
         "withheld": verdict.withheld,
-        "caption": scan.caption,
+        "caption": scan.figures[0].caption,
         "captionSpecies": verdict.caption_species,
         "shortlist": [
             [row, round(p, 4)]
@@ -107,7 +107,7 @@ def _nearest(labeller: Labeller, scans: list[Scan], exemplars: pd.DataFrame) -> 
         kinds.append((rows, unit_rows((features - centre) @ fitted.ranker.whiten.matrix), count))
     for start in range(0, len(scans), 256):
         queries = fitted.ranker.whiten(
-            np.array([scan.features for scan in scans[start : start + 256]])
+            np.array([scan.figures[0].features for scan in scans[start : start + 256]])
         )
         best = [rows[np.argsort(-queries @ known.T)[:, :count]] for rows, known, count in kinds]
         yield from np.hstack(best).tolist()

@@ -4,7 +4,6 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,13 +11,11 @@ import pandas as pd
 
 from zice.config.data import Collection
 from zice.errors import ZiceError
-from zice.sources.dates import iso_dates
 from zice.sources.scans import printable, split_page, walk
 from zice.storage.tables import read_table
 
 TEXT_COLUMNS = ["file", "name", "source", "credit", "licence", "date", "shelf_mark", "url", "path"]
 """`file` is what the user calls the image; `path` is where it lies, or null if only at `url`."""
-DECISIONS_FORMAT = 1
 
 
 def plain_path(file: str) -> str:
@@ -44,54 +41,18 @@ def read_collection(collection: Collection, named: bool = True) -> pd.DataFrame:
         return as_catalogue(_list_folder(collection.path))
     required = [["file", "url"], ["name"]] if named else [["file", "url"]]
     table = read_table(collection.path, *required)
-    return as_catalogue(_locate(table, collection.path, collection.root or collection.path.parent))
+    return as_catalogue(locate(table, collection.path, collection.root or collection.path.parent))
 
 
-def read_decisions(path: Path) -> pd.DataFrame:
-    """The named rows of a table that the review page exported."""
-    table = read_decided(path, "file")
-    return as_catalogue(_locate(table, path, path.parent), reviewed=True)
-
-
-def latest_decisions(paths: Iterable[Path]) -> pd.DataFrame:
-    """One row an image. A later table may correct an earlier one, and may lie in another folder."""
-    decided = pd.concat(map(read_decisions, paths), ignore_index=True)
-    places = decided["path"].map(os.path.realpath, na_action="ignore").astype("str")
-    return decided[~places.fillna(decided["url"]).duplicated(keep="last")]
-
-
-def read_decided(path: Path, key: str) -> pd.DataFrame:
-    """The rows that have a name. A higher taxon's comes with its rank, which settles homonyms."""
-    table = read_table(path, [key], ["name"]).dropna(subset="name")
-    for version in table["format"].dropna().unique() if "format" in table else []:
-        # A spreadsheet may save the number as `1.0` or `1,00`.
-        number = pd.to_numeric(version.replace(",", "."), errors="coerce")
-        if not number >= DECISIONS_FORMAT:
-            raise ZiceError(f"{path}: `format` is `{version}`, and should be {DECISIONS_FORMAT}.")
-        if number > DECISIONS_FORMAT:
-            raise ZiceError(f"{path} comes from a newer release of ZICE. Upgrade to read it.")
-    if "date" in table:
-        table["date"] = iso_dates(table["date"], path)
-    for column in {"rank", "decision"} & set(table):
-        table[column] = table[column].str.lower()
-    if "rank" in table:
-        higher = (
-            table["rank"].notna() & (table["rank"] != "species") & ~table["name"].str.contains(" ")
-        )
-        table["name"] = table["name"].mask(higher, table["rank"] + " " + table["name"])
-    return table
-
-
-def local_files(collection: Collection, decisions: list[Path], named: bool) -> list[Path]:
+def local_files(collection: Collection, named: bool) -> list[Path]:
     """The inputs of a catalogue: a folder, or tables and the files that they name."""
-    tables = [read_decisions(path) for path in decisions]
     parts = [part for part in collection.parts if part.path]
-    tables += [read_collection(part, named) for part in parts if part.path and part.path.is_file()]
+    tables = [read_collection(part, named) for part in parts if part.path and part.path.is_file()]
     named_files = [split_page(path)[0] for table in tables for path in table["path"].dropna()]
-    return [*(part.path for part in parts if part.path), *decisions, *named_files]
+    return [*(part.path for part in parts if part.path), *named_files]
 
 
-def _locate(table: pd.DataFrame, origin: Path, root: Path) -> pd.DataFrame:
+def locate(table: pd.DataFrame, origin: Path, root: Path) -> pd.DataFrame:
     table = table.reindex(columns=TEXT_COLUMNS).astype("str")
     if (unplaced := table["file"].isna() & table["url"].isna()).any():
         raise ZiceError(f"{origin}: `{table['name'][unplaced].iloc[0]}` has no `file` or `url`.")

@@ -7,11 +7,12 @@ works for any number of jobs on a network file system.
 import hashlib
 import json
 import logging
+import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 
+import platformdirs
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -20,21 +21,39 @@ from zice.storage.atomic import atomic
 
 logger = logging.getLogger(__name__)
 
+FIRST_SAVE_SECONDS = 2
+UNSAVED_SHARE = 0.01  # of the time spent; so a long run leaves hundreds of files, not thousands
+
+
+def cache_folder(given: Path | None) -> Path:
+    return given or platformdirs.user_cache_path("zice")
+
 
 def cached(
-    folder: Path,
-    keys: Iterable[str],
-    compute: Callable[[list[str]], Iterable[bytes]],
-    save_every: int = 128,
+    folder: Path, keys: Iterable[str], compute: Callable[[list[str]], Iterable[bytes | None]]
 ) -> dict[str, bytes]:
-    """The value of each key. `compute` gets the missing keys and yields their values in order."""
+    """The value of each key. `compute` gets the missing keys and yields their values in order.
+
+    A key for which it yields None gets no value. All that is done is kept if the run is stopped,
+    and all but the last moments if it is killed.
+    """
     wanted = dict.fromkeys(keys)
     found = {key: value for key, value in _stored(folder) if key in wanted} if wanted else {}
-    if missing := [key for key in wanted if key not in found]:
-        computed = zip(missing, compute(missing), strict=True)
-        while batch := dict(islice(computed, save_every)):
-            _store(folder, batch)
-            found |= batch
+    if not (missing := [key for key in wanted if key not in found]):
+        return found
+    unsaved: dict[str, bytes] = {}
+    started = saved = time.monotonic()
+    try:
+        for key, value in zip(missing, compute(missing), strict=True):
+            if value is not None:
+                found[key] = unsaved[key] = value
+            now = time.monotonic()
+            if unsaved and now - saved > max(FIRST_SAVE_SECONDS, UNSAVED_SHARE * (now - started)):
+                _store(folder, unsaved)
+                unsaved, saved = {}, now
+    finally:
+        if unsaved:
+            _store(folder, unsaved)
     return found
 
 
@@ -56,7 +75,7 @@ def file_digests(paths: Iterable[Path], cache: Path) -> list[str | None]:
     def digest_all(stamps: list[str]) -> Iterator[bytes]:
         return thread_map(_digest, (files[stamp] for stamp in stamps), workers=4)
 
-    digests = cached(cache / "digests", files, digest_all, save_every=4096)
+    digests = cached(cache / "digests", files, digest_all)
     return [(digests[stamp].decode() or None) if stamp else None for stamp, _ in stamped]
 
 

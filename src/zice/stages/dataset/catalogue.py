@@ -7,7 +7,8 @@ import pandas as pd
 
 from zice.config.data import Collection
 from zice.images.pages import with_all_pages
-from zice.sources.catalogue import as_catalogue, latest_decisions, read_collection
+from zice.sources.catalogue import as_catalogue, read_collection
+from zice.sources.decisions import latest_decisions
 from zice.storage.artifacts import save_table
 
 

@@ -1,57 +1,24 @@
 """Use the name that comes with a scan: say what it means today, and where the picture disagrees."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from zice.arrays import Floats
-from zice.config.data import Collection
 from zice.config.models import Tree
 from zice.dataset.inferred import OPEN_OUTCOMES
-from zice.errors import ZiceError
 from zice.labelling.judge import NO_ANIMAL, Verdict
 from zice.labelling.model import SavedModel
 from zice.labelling.old_names.looks import stored_names
 from zice.labelling.old_names.resolver import Resolver
 from zice.ranks import LEVELS
-from zice.sources.catalogue import read_collection
-from zice.storage.tables import read_table
 from zice.taxonomy.matching import match_names
 from zice.taxonomy.old_names.choice import packaged_weights
 from zice.taxonomy.old_names.suggestions import text_answers
 
 CONTRADICTED = "the picture contradicts the name"
 MIN_TEXT_PROBABILITY = 0.95  # of a species, for an old name to be held against its picture
-
-
-def read_catalogue(path: Path) -> pd.DataFrame:
-    """A table of `file` and `name`, indexed by each scan's location."""
-    table = read_table(path, ["file"], ["name"])
-    if table["file"].isna().any():
-        raise ZiceError(f"{path}: `{table['name'][table['file'].isna()].iloc[0]}` has no `file`.")
-    located = read_collection(Collection(path=path))["path"]
-    missing = table["file"].map(lambda file: str(path.parent / file))
-    # Spelt as in a folder's listing, so that a scan keeps its `file`, and `./a.jpg` is `a.jpg`.
-    locations = [str(Path(location)) for location in located.fillna(missing)]
-    return table.drop(columns="file").set_axis(locations)
-
-
-def joined_catalogues(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """A row for each scan. One that is listed twice must have one name; other cells are joined."""
-    table = pd.concat([pd.DataFrame({"name": []}, dtype="str"), *tables])
-    names = table["name"].groupby(level=0).nunique()
-    if len(twice := names.index[names > 1]):
-        raise ZiceError(f"The catalogue gives {twice[0]} more than one name. Keep one.")
-    joined = table.groupby(level=0, sort=False).first()
-    for column in table:
-        cells = table[column].dropna()
-        differing = cells[cells.groupby(level=0).transform("nunique") > 1]
-        for location, values in differing.groupby(level=0):
-            joined.loc[[location], column] = "; ".join(values.unique())
-    return joined
 
 
 def meanings(

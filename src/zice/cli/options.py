@@ -1,0 +1,39 @@
+"""The options that several commands take, and the checks on where they write."""
+
+import os
+from argparse import ArgumentParser
+from pathlib import Path
+
+from zice.errors import ZiceError
+from zice.storage.ownership import check_replaceable
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--model", type=Path, metavar="DIR", help="results/NAME/model (the starter model)"
+    )
+
+
+def add_cache(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--cache", type=Path, metavar="DIR", help="instead of the user's cache folder"
+    )
+
+
+def check_output(command: str, output: Path, suffixes: list[str], *inputs: Path | None) -> None:
+    """Refuse now what would fail, or destroy a file of the user's, after the work is done."""
+    if output.suffix.lower() not in suffixes or output.is_dir():
+        raise ZiceError(f"--output {output} must be a {' or '.join(suffixes)} file.")
+    if output.resolve() in [path.resolve() for path in inputs if path]:
+        raise ZiceError(f"--output {output} is also an input. Choose another name.")
+    check_replaceable(output, command)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    if not os.access(output.parent, os.W_OK):
+        raise ZiceError(f"--output {output} is in a folder that may not be written to.")
+
+
+def check_review(command: str, review: Path | None) -> None:
+    if review:
+        if review.is_file():
+            raise ZiceError(f"--review {review} must be a folder.")
+        check_replaceable(review, command)

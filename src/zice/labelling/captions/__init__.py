@@ -1,0 +1,1 @@
+"""The names that come with a figure, from a catalogue or from the page itself."""

@@ -1,0 +1,1 @@
+"""Reading a page: its figures, its text, and which way is up."""
