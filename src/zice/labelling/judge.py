@@ -32,6 +32,7 @@ class Verdict:
     content: str | None = None
     withheld: str | None = None  # why there is no safe answer
     caption_species: str | None = None  # what the name that came with the scan means today
+    contradicted: bool = False  # whether the picture rules out what that name means
 
 
 class Judge:

@@ -61,7 +61,7 @@ def checked(verdicts: list[Verdict], named: pd.DataFrame, species: pd.DataFrame)
         if rank and (clash := _clash(lineage, members[rank][taxon], rank)):
             reason = f"{CONTRADICTED}: it looks like {taxon}, and the name is of {clash}"
             cleared = replace(verdict, safe_rank=None, safe_taxon=None, safe_probability=None)
-            results.append(replace(cleared, withheld=reason))
+            results.append(replace(cleared, withheld=reason, contradicted=True))
         elif verdict.withheld == NO_ANIMAL:
             results.append(verdict)
         else:
