@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from zice.arrays import unit_rows
 from zice.labelling.final import PHOTOGRAPH, PLATE, inferred_rows
 from zice.labelling.labeller import Labeller
 from zice.labelling.ranker import SPECIES_COLUMNS
-from zice.labelling.scans import Scan
+from zice.labelling.scans import Figure, Scan
 from zice.labelling.thumbnails import as_jpeg
 from zice.parallel import thread_map
 from zice.ranks import LEVELS, LINEAGE
@@ -28,7 +29,18 @@ SCAN_SIDE = 1400
 NEIGHBOURS = {PLATE: 4, PHOTOGRAPH: 2}
 
 
-def write_review(labeller: Labeller, scans: list[Scan], folder: Path) -> None:
+@dataclass(frozen=True)
+class Ranking:
+    """Figures for the page to open on, such as the results of a search."""
+
+    title: str
+    figures: list[tuple[Scan, Figure]]  # the best first
+    scores: list[float]
+
+
+def write_review(
+    labeller: Labeller, scans: list[Scan], folder: Path, ranking: Ranking | None = None
+) -> None:
     shutil.copytree(ASSETS, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
     (folder / "images").mkdir(exist_ok=True)
     readable = [scan for scan in scans if scan.figures]
