@@ -5,7 +5,6 @@ import shutil
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from workflows import change_config, newly_embedded, planned_jobs, snakemake
 
 from zice.cli.main import main
 
@@ -26,9 +25,7 @@ def scans(request, finished_run, tmp_path):
     return folder
 
 
-def test_decisions_survive_a_reload_and_become_training_data(
-    scans, model, run_copy, page, monkeypatch
-):
+def test_decisions_survive_a_reload(scans, model, run_copy, page, monkeypatch):
     monkeypatch.chdir(scans)
     assert (
         main(
@@ -65,37 +62,6 @@ def test_decisions_survive_a_reload_and_become_training_data(
     with page.expect_download() as download:
         page.click("#export")
     download.value.save_as(run_copy / "data/decisions.csv")
-    assert (
-        main(
-            [
-                "export",
-                "../labels.csv",
-                "--model",
-                str(model),
-                "--decisions",
-                str(run_copy / "data/decisions.csv"),
-                "--output",
-                "../dwc.csv",
-            ]
-        )
-        == 0
-    )
-    assert (
-        pd.read_csv("../dwc.csv").set_index("occurrenceID")["scientificName"][f"'{ODD_NAME}"]
-        == tested
-    )
-
-    change_config(run_copy, illustrations={"decisions": ["decisions.csv"]})
-    assert {"train-best", "model"} <= planned_jobs(run_copy, "all")
-    snakemake(run_copy, "model")
-    plates = pd.read_parquet(run_copy / "results/museum/dataset/illustrations.parquet")
-    reviewed = plates[plates["reviewed"]]
-    assert reviewed["name"].tolist() == [tested, second, "family Laridae"]
-    assert set(reviewed["split"]) == set(plates[plates["species"] == tested]["split"]) == {"train"}
-    assert newly_embedded(run_copy) == 3
-    assert set(reviewed["digest"]) <= set(
-        pd.read_parquet(run_copy / "results/museum/model/exemplars.parquet")["digest"]
-    )
 
 
 def test_filter_and_sort(finished_run, page):

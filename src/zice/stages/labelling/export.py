@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from zice.config.study import STARTER
-from zice.labelling.darwin_core import identifications, write_darwin_core
+from zice.config.study import STARTER, Publication
+from zice.labelling.darwin_core.exporting import export_labels
 from zice.labelling.model import SavedModel
 
 
 def run(
     labels: Path, model: Path | None, outputs: list[Path], decisions: Path | None = None
 ) -> None:
-    history = identifications(labels, decisions, SavedModel.load(model or STARTER))
-    for output in outputs:
-        write_darwin_core(history, output)
+    decided = [decisions] if decisions else []
+    export_labels([labels], decided, SavedModel.load(model or STARTER), Publication(), outputs)
