@@ -12,7 +12,7 @@ LAYERS = [
     *("cli", "api"),
     *("stages", "visen", "report", "labelling", "study", "models", "dataset", "evaluation"),
     *("embeddings", "pages", "images", "taxonomy", "demo", "sources", "net", "config", "storage"),
-    *("ranks", "arrays", "hardware", "parallel", "errors", "version"),
+    *("ranks", "arrays", "hardware", "parallel", "progress", "errors", "version"),
 ]
 MODULES = {
     ".".join(file.relative_to(ROOT / "src").with_suffix("").parts).removesuffix(".__init__"): file

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from zice.arrays import Floats, unit_rows
 from zice.config.encoders import Encoder
 from zice.parallel import thread_map
+from zice.progress import progress
 from zice.storage.cache import cache_key, cached, folder_digests
 
 logger = logging.getLogger(__name__)
@@ -60,6 +60,4 @@ class TextTower:
 
         torch.set_num_threads(1)
         rows = (row for batch in thread_map(encode, tokens.split(BATCH)) for row in batch)
-        yield from (
-            row.tobytes() for row in tqdm(rows, "Encoding names", len(prompts), disable=None)
-        )
+        yield from (row.tobytes() for row in progress(rows, "Encoding", len(prompts), "names"))

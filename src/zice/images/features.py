@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from zice.arrays import Floats
 from zice.config.encoders import Encoder
@@ -16,6 +15,7 @@ from zice.images.encoders import ImageEncoder
 from zice.images.precision import choose_precision
 from zice.images.reading import read_or_stop
 from zice.images.views import PREPROCESSING_VERSION, Crop
+from zice.progress import progress
 from zice.sources.digests import image_digests
 from zice.storage.cache import cache_key, cached, folder_digests
 
@@ -50,7 +50,7 @@ def image_features(
             lambda digest: (read_or_stop(paths[digest]), None), digests, photographs, boxes.get
         )
         title = f"Encoding with {weights.name}"
-        for encoded, _ in tqdm(results, title, len(digests), disable=None):
+        for encoded, _ in progress(results, title, len(digests), "images"):
             assert encoded
             yield " ".join(encoded.views).encode() + b"\n" + encoded.features.tobytes()
 

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 from scipy.ndimage import gaussian_filter
-from tqdm import tqdm
 
 from zice.arrays import Floats, unit_rows
 from zice.errors import ZiceError
 from zice.images.reading import UnreadableImage, read_image
 from zice.images.views import BLANK, PREPROCESSING_VERSION, Crop, find_crops, is_blank, trim
 from zice.parallel import thread_map
+from zice.progress import progress
 from zice.storage.cache import cached
 
 INSPECTION_VERSION = 1  # raise it when sketches or the test for blank pages change
@@ -35,7 +35,7 @@ def inspect_images(images: pd.DataFrame, cache: Path) -> dict[str, Inspection]:
 
     def inspect(digests: list[str]) -> Iterable[bytes]:
         results = thread_map(_inspect, [paths[digest] for digest in digests])
-        return tqdm(results, "Inspecting", len(digests), disable=None)
+        return progress(results, "Inspecting", len(digests), "images")
 
     folder = cache / "inspections" / f"{PREPROCESSING_VERSION}.{INSPECTION_VERSION}"
     stored = cached(folder, paths, inspect)

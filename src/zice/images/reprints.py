@@ -12,13 +12,13 @@ import cv2
 import numpy as np
 import pandas as pd
 from PIL import Image
-from tqdm import tqdm
 
 from zice.arrays import Bools, Floats, Ints
 from zice.images.inspection import SKETCH_SIDE
 from zice.images.reading import read_image
 from zice.images.views import PREPROCESSING_VERSION, trim
 from zice.parallel import thread_map
+from zice.progress import progress
 from zice.storage.cache import cached
 
 REPRINTS_VERSION = 1  # raise it when `same_engraving` may judge a pair differently
@@ -53,7 +53,7 @@ def find_reprints(images: pd.DataFrame, sketches: Floats, wanted: Bools, cache: 
     verdicts = cached(
         cache / "reprints" / f"{PREPROCESSING_VERSION}.{REPRINTS_VERSION}",
         unsure,
-        lambda keys: tqdm(thread_map(compare, keys), "Finding reprints", len(keys), disable=None),
+        lambda keys: progress(thread_map(compare, keys), "Finding reprints", len(keys), "pairs"),
     )
     pairs = [pair for pair, value in likeness.items() if value >= COPY_LIKENESS]
     pairs += [pair for key, pair in unsure.items() if verdicts[key][0]]

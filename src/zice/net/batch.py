@@ -8,13 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Generic, TypeVar
 
-from tqdm import tqdm
-
 from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
 from zice.net.failures import Failure, read_failures, write_failures
 from zice.net.hosts import Host
 from zice.net.http import Client, FetchError, WrongContent, connect
+from zice.progress import progress
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +52,7 @@ class Batch(Generic[Result]):
         held = Counter(Host.of(url, network.http).name for url in pending)
         in_a_row = 0
         with closing(_outcomes(pending, self._fetch, network)) as outcomes:
-            for url, outcome in tqdm(outcomes, f"Fetching {what}", len(pending), disable=None):
+            for url, outcome in progress(outcomes, "Fetching", len(pending), what):
                 if not isinstance(outcome, FetchError):
                     self.results[url], in_a_row = outcome, 0
                     continue

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import requests
-from tqdm import tqdm
 
 from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
 from zice.net.download import Check, admit, cache_path, is_cached, is_fresh, rejected_path
 from zice.net.http import CHUNK_BYTES, Client, FetchError, WrongContent, connect
+from zice.progress import BYTES, Progress
 
 
 def fetch_large(url: str, network: NetworkSettings, check: Check, advice: str) -> Path:
@@ -36,7 +36,7 @@ def fetch_large(url: str, network: NetworkSettings, check: Check, advice: str) -
                 file.truncate(start)
                 version.write_text(_version(response))
                 for chunk in client.chunks(response, capped=False):
-                    bar.update(file.write(chunk))
+                    bar.advance(file.write(chunk))
         except requests.RequestException:
             if part.stat().st_size > furthest:
                 return False
@@ -119,7 +119,7 @@ class _Stream(io.RawIOBase):
             with _progress(self._url, response, self._position) as bar:
                 for chunk in self._client.chunks(response, capped=False):
                     self._position += len(chunk)
-                    bar.update(len(chunk))
+                    bar.advance(len(chunk))
                     yield chunk
 
 
@@ -133,16 +133,10 @@ def _version(response: requests.Response) -> str:
     return response.headers.get("ETag") or response.headers.get("Last-Modified", "")
 
 
-def _progress(url: str, response: requests.Response, start: int) -> tqdm:
+def _progress(url: str, response: requests.Response, start: int) -> Progress:
     length = response.headers.get("Content-Length", "")
-    return tqdm(
-        desc=url.rsplit("/", 1)[-1],
-        initial=start,
-        total=start + int(length) if length.isdecimal() else None,
-        unit="B",
-        unit_scale=True,
-        disable=None,
-    )
+    total = start + int(length) if length.isdecimal() else None
+    return Progress(f"Fetching {url.rsplit('/', 1)[-1]}", total, BYTES, done=start)
 
 
 @contextmanager

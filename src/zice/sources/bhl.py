@@ -13,7 +13,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 from pydantic import BaseModel
-from tqdm import tqdm
 
 from zice.config.live import Bhl, NetworkSettings
 from zice.errors import ZiceError
@@ -22,6 +21,7 @@ from zice.net.download import fetch_reply
 from zice.net.file_checks import GZIP, expect
 from zice.net.http import Client, FetchError
 from zice.net.large_files import fetch_large
+from zice.progress import progress
 
 BLOCK_BYTES = 16 << 20
 # With no text on this many pages, `bhl.page_prefix` is wrong and more draws would not help.
@@ -142,7 +142,7 @@ def _read(
             layout,
             csv.ConvertOptions(include_columns=columns, column_types=types, check_utf8=False),
         )
-        for batch in tqdm(batches, f"Reading {table}", unit=" blocks", disable=None):
+        for batch in progress(batches, f"Reading {table}", unit="blocks"):
             yield batch.drop_null()
     except (pa.ArrowInvalid, pa.ArrowKeyError, OSError) as error:
         raise ZiceError(f"{url} is not a table with {' and '.join(columns)}: {error}") from error

@@ -10,12 +10,12 @@ from urllib.parse import urlencode
 import pandas as pd
 from markupsafe import Markup
 from pydantic import AliasPath, BaseModel, BeforeValidator, Field, ValidationError
-from tqdm import tqdm
 
 from zice.config.live import Commons, NetworkSettings
 from zice.errors import ZiceError
 from zice.net.download import fetch_reply
 from zice.net.http import Client, FetchError, connect, retry_after
+from zice.progress import Progress, progress
 from zice.sources.commons_titles import Title, fold_derivatives, parse_title
 
 logger = logging.getLogger(__name__)
@@ -92,7 +92,7 @@ def list_category(settings: Commons, network: NetworkSettings) -> pd.DataFrame:
 def _files(client: Client, settings: Commons, root: str) -> Iterator[Page]:
     """Breadth first, since categories can hold each other."""
     pending, visited = deque([(f"Category:{root}", 0)]), {f"Category:{root}"}
-    with tqdm(desc="Listing categories", disable=None) as bar:
+    with Progress("Listing", unit="categories") as bar:
         while pending:
             title, depth = pending.popleft()
             asked = {"list": "categorymembers", "cmtitle": title, "cmtype": "file|subcat"}
@@ -105,13 +105,13 @@ def _files(client: Client, settings: Commons, root: str) -> Iterator[Page]:
                     ):
                         visited.add(page.title)
                         pending.append((page.title, depth + 1))
-            bar.update()
+            bar.advance()
 
 
 def _image_info(client: Client, settings: Commons, ids: list[int]) -> dict[int, ImageInfo]:
     """Leaves out sounds, films and documents, and files deleted since they were listed."""
     found: dict[int, ImageInfo] = {}
-    for start in tqdm(range(0, len(ids), MAX_THUMBNAILS), "Listing thumbnails", disable=None):
+    for start in progress(range(0, len(ids), MAX_THUMBNAILS), "Listing thumbnails", unit="batches"):
         asked = {
             "prop": "imageinfo",
             "iiprop": "url|mime|extmetadata",

@@ -15,7 +15,8 @@ PROSE = re.compile(
     re.DOTALL,
 )
 # Settings reach a job as values, and those are tracked on their own. A release is no change.
-UNTRACKED = ("zice.config", "zice.version")
+# Nor is the way in which progress is shown.
+UNTRACKED = ("zice.config", "zice.version", "zice.progress")
 
 
 def code_digest(*modules: str) -> str:

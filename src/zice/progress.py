@@ -1,0 +1,120 @@
+"""Show how far long work has come: a bar on a terminal, and a line now and then in a log or pipe.
+
+Under `zice run`, a stage leaves its line in a folder instead, and the launcher shows it.
+"""
+
+import os
+import sys
+import uuid
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+from typing import Self, TypeVar
+
+from tqdm import tqdm
+
+Item = TypeVar("Item")
+
+FOLDER_VARIABLE = "ZICE_PROGRESS"
+BYTES = "B"
+FIRST_LINE_SECONDS = 10
+LONGEST_SILENCE_SECONDS = 300
+
+
+def progress(
+    items: Iterable[Item], title: str, total: int | None = None, unit: str = ""
+) -> Iterator[Item]:
+    """Yield `items`, and count them in `unit`, a plural such as "scans"."""
+    if total is None and isinstance(items, Sized):
+        total = len(items)
+    with Progress(title, total, unit) as shown:
+        for item in items:
+            yield item
+            shown.advance()
+
+
+class Progress:
+    """For work that is not a loop over items, or that goes on from `done`."""
+
+    def __init__(self, title: str, total: int | None = None, unit: str = "", done: int = 0) -> None:
+        self._title, self._total, self._unit = title, total, unit
+        self._done = self._done_before = done
+        self._started, self._spoke = monotonic(), False
+        folder = os.environ.get(FOLDER_VARIABLE)
+        self._file = Path(folder, uuid.uuid4().hex) if folder else None
+        self._schedule = Schedule(1, 1) if folder else Schedule()
+        self._bar = None
+        if not folder and total != 0 and sys.stderr.isatty():
+            self._bar = tqdm(
+                desc=title,
+                total=total,
+                initial=done,
+                unit=unit if unit == BYTES else f" {unit}",
+                unit_scale=unit == BYTES,
+                dynamic_ncols=True,
+            )
+
+    def advance(self, count: int = 1) -> None:
+        self._done += count
+        if self._bar is not None:
+            self._bar.update(count)
+        elif self._schedule.is_due():
+            self._say()
+
+    def __enter__(self) -> Self:
+        if self._file:
+            self._say()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        elif self._file:
+            self._file.unlink(missing_ok=True)
+        elif self._spoke:
+            self._say(ended=True)
+
+    def _line(self, ended: bool) -> str:
+        def amount(count: int) -> str:
+            return f"{count / 1e6:,.0f}" if self._unit == BYTES else f"{count:,}"
+
+        counts = amount(self._done) + (f" of {amount(self._total)}" if self._total else "")
+        line = f"{self._title}: {counts} {'MB' if self._unit == BYTES else self._unit}".rstrip()
+        spent, made = monotonic() - self._started, self._done - self._done_before
+        if ended:
+            return f"{line} in {duration(spent)}"
+        if made and self._total and self._done < self._total:
+            return f"{line}, about {duration(spent / made * (self._total - self._done))} left"
+        return line
+
+    def _say(self, ended: bool = False) -> None:
+        self._spoke = True
+        if self._file:
+            # The launcher may have gone, and its folder with it, while a cluster's job runs on.
+            with suppress(OSError):
+                self._file.write_text(self._line(ended), encoding="utf-8")
+        else:
+            print(self._line(ended), file=sys.stderr, flush=True)
+
+
+class Schedule:
+    """When to write another line: soon at first, then ever more seldom, so logs stay short."""
+
+    def __init__(
+        self, first: float = FIRST_LINE_SECONDS, longest: float = LONGEST_SILENCE_SECONDS
+    ) -> None:
+        self._wait, self._longest, self._last = first, longest, monotonic()
+
+    def is_due(self) -> bool:
+        if (now := monotonic()) - self._last < self._wait:
+            return False
+        self._wait, self._last = min(1.5 * self._wait, self._longest), now
+        return True
+
+
+def duration(seconds: float) -> str:
+    if seconds < 59.5:
+        return f"{max(1, round(seconds))} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
