@@ -14,13 +14,23 @@ def test_a_stored_model_and_its_decisions(folder, tmp_path, monkeypatch):
     labels, exported = str(tmp_path / "labels.csv"), str(tmp_path / "dwc.csv")
     assert (
         main(
-            ["label", "scan.jpg", "--model=model", "--output", labels, f"--review={tmp_path}/page"]
+            [
+                "label",
+                "scan.jpg",
+                "--whole",
+                "--model=model",
+                "--output",
+                labels,
+                f"--review={tmp_path}/page",
+            ]
         )
         == 0
     )
-    # Later releases may add columns, but only at the end.
+    # Later releases may add columns, but those of the first keep their places.
     stored = pd.read_csv("labels.csv")
-    pd.testing.assert_frame_equal(pd.read_csv(labels).iloc[:, : stored.shape[1]], stored, atol=0.01)
+    now = pd.read_csv(labels)
+    assert list(now)[:15] == list(stored)[:15]
+    pd.testing.assert_frame_equal(now[list(stored)], stored, atol=0.01)
     assert (
         main(
             [

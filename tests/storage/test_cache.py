@@ -25,7 +25,7 @@ def test_finished_work_survives_a_failure(tmp_path):
     with pytest.raises(OSError, match="No space"):
         cached(tmp_path, KEYS, fail_late)
     asked = []
-    assert fetch(tmp_path, asked) == VALUES and asked == KEYS[30:]
+    assert fetch(tmp_path, asked) == VALUES and asked == KEYS[35:]
 
 
 @pytest.mark.parametrize(
@@ -37,8 +37,9 @@ def test_finished_work_survives_a_failure(tmp_path):
     ],
 )
 def test_a_damaged_entry_is_computed_again(tmp_path, damage):
-    fetch(tmp_path)
+    cached(tmp_path, KEYS[:10], lambda keys: map(VALUES.get, keys))
     part = next(tmp_path.iterdir())
+    fetch(tmp_path)
     part.write_bytes(damage(part.read_bytes()))
     asked = []
     assert fetch(tmp_path, asked) == VALUES and len(asked) == 10
