@@ -93,7 +93,7 @@ def test_a_huge_scan_is_read_and_one_past_the_limit_refused(tmp_path, monkeypatc
     (tmp_path / "b.jpg").write_bytes(header)
     with pytest.raises(UnreadableImage, match="60000 x 60000 pixels is past the limit"):
         read_image(str(tmp_path / "b.jpg"))
-    monkeypatch.setattr(reading, "MAX_BYTES", 10)
+    monkeypatch.setattr(reading, "MAX_IMAGE_BYTES", 10)
     with pytest.raises(UnreadableImage, match="larger than the limit"):
         read_image(str(tmp_path / "a.tif"))
 

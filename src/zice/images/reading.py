@@ -1,62 +1,82 @@
-"""Turn any scan into a small upright sRGB image, in bounded memory."""
+"""Turn any scan, or a region of it, into a small upright sRGB image, in bounded memory."""
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
 from zice.errors import ZiceError
-from zice.images.decoding.problems import CAMERA_RAW, UnreadableImage, explained, unsupported
-from zice.images.decoding.streamed import read_streamed
-from zice.images.decoding.tiff_pages import picture_numbers, read_tiff
-from zice.images.decoding.whole import read_heic, read_jpeg_2000, read_with_pillow
-from zice.sources.scans import page_location, split_page
+from zice.images.boxes import Box, Line, Size
+from zice.images.decoding.pdf import pdf_lines, pdf_size, read_pdf
+from zice.images.decoding.problems import (
+    CAMERA_RAW,
+    MAX_BOOK_BYTES,
+    MAX_IMAGE_BYTES,
+    UnreadableImage,
+    explained,
+    no_page,
+    unsupported,
+)
+from zice.images.decoding.streamed import read_streamed, streamed_size
+from zice.images.decoding.tiff_pages import picture_numbers, read_tiff, tiff_size
+from zice.images.decoding.whole import jpeg_2000_size, pillow_size, read_jpeg_2000, read_with_pillow
+from zice.sources.scans import Location, page_location, split_page
 
-__all__ = ["WORKING_SIDE", "UnreadableImage", "page_locations", "page_numbers", "read_image"]
+__all__ = [
+    *("WORKING_SIDE", "UnreadableImage", "image_size", "page_locations", "page_numbers"),
+    *("page_text", "read_image"),
+]
 
-MAX_BYTES = 8 << 30
 WORKING_SIDE = 640
+
+
+class Decoder(NamedTuple):
+    """Both take the file first, and then the page if the format has pages."""
+
+    read: Callable[..., Image.Image]  # then the side, and a box or None
+    size: Callable[..., Size]
+
+    def of(self, *given: object) -> "Decoder":
+        return Decoder(partial(self.read, *given), partial(self.size, *given))
+
 
 # Formats, by how their files begin.
 TIFF = rb"II[*+]\0|MM\0[*+]"
-READERS: dict[bytes, Callable[[Path, int], Image.Image]] = {
-    rb"\xff\xd8|\x89PNG|GIF8[79]a|RIFF....WEBP": read_streamed,
-    rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51": read_jpeg_2000,
-    rb"....ftyp(....)*?avi[fs]": partial(read_with_pillow, "AVIF"),
-    rb"....ftyp(hei[cmsx]|hev[cx]|m[is]f1)": read_heic,
-    rb"BM.{12}[\x0c-\x7c]\0\0\0": partial(read_with_pillow, "BMP"),
-    rb"P[1-6]\s+[#\d]": partial(read_with_pillow, "PPM"),
+PDF = rb"(\xef\xbb\xbf)?\s*%PDF-"
+PILLOW = Decoder(read_with_pillow, pillow_size)
+WITH_PAGES = {TIFF: Decoder(read_tiff, tiff_size), PDF: Decoder(read_pdf, pdf_size)}
+WITHOUT_PAGES = {
+    rb"\xff\xd8|\x89PNG|GIF8[79]a|RIFF....WEBP": Decoder(read_streamed, streamed_size),
+    rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51": Decoder(read_jpeg_2000, jpeg_2000_size),
+    rb"....ftyp(....)*?avi[fs]": PILLOW.of("AVIF"),
+    rb"....ftyp(hei[cmsx]|hev[cx]|m[is]f1)": PILLOW.of("HEIF"),
+    rb"BM.{12}[\x0c-\x7c]\0\0\0": PILLOW.of("BMP"),
+    rb"P[1-6]\s+[#\d]": PILLOW.of("PPM"),
 }
 NO_IMAGE = "not a TIFF, JPEG, JPEG 2000, PNG, WebP, GIF, HEIC, AVIF, BMP or PNM image"
 UNSUPPORTED = {
     rb"II\*\0....CR|IIR[OS]|MMOR|IIU\0|FUJIFILM|....ftypcrx |(II\*\0....)?IIII.waR": CAMERA_RAW,
     rb"\xff\x0a|\0\0\0\x0cJXL ": "a JPEG XL image",
     rb"8BPS": "a Photoshop file",
-    rb"%PDF": "a PDF",
     rb"AT&TFORM": "a DjVu file",
 }
 
 # Their messages name no file, and whatever stops a decoder comes back as `UnreadableImage`.
-for _library in ("pyvips", "tifffile", "imagecodecs"):
+for _library in ("pyvips", "tifffile", "imagecodecs", "pypdfium2"):
     logging.getLogger(_library).setLevel(logging.CRITICAL + 1)
 
 
 def read_image(location: str, side: int = WORKING_SIDE) -> Image.Image:
-    """Read a file, or `FILE#page=N`, reduced to at most `side` pixels, transparency as white."""
-    path, page = split_page(location)
-    with explained():
-        start = _start(path)
-        if re.match(TIFF, start):
-            return read_tiff(path, side, page)
-        for signature, read in READERS.items():
-            if re.match(signature, start, re.DOTALL):
-                if page > 1:
-                    raise UnreadableImage(f"the file has no page {page}")
-                return read(path, side)
-    raise UnreadableImage(NO_IMAGE)
+    """Read any `Location`, reduced to at most `side` pixels, with transparency as white."""
+    place = Location.parse(location)
+    with _decoder(place.path, place.page or 1) as decoder:
+        image = decoder.read(side, _within(Box(*place.box), decoder.size()) if place.box else None)
+    return image.rotate(-place.rotation, expand=True) if place.rotation else image
 
 
 def read_or_stop(location: str) -> Image.Image:
@@ -65,6 +85,19 @@ def read_or_stop(location: str) -> Image.Image:
         return read_image(location)
     except UnreadableImage as error:
         raise ZiceError(f"{location}: {error}.") from error
+
+
+def image_size(location: str) -> Size:
+    """The whole scan's own pixels, as it stands after its orientation tag. None is decoded."""
+    with _decoder(*split_page(location)) as decoder:
+        return decoder.size()
+
+
+def page_text(location: str) -> list[Line]:
+    """The text that a PDF holds for the whole page, in its own pixels. Other files hold none."""
+    path, page = split_page(location)
+    with explained():
+        return pdf_lines(path, page) if re.match(PDF, _start(path)) else []
 
 
 def page_numbers(path: Path) -> list[int]:
@@ -81,6 +114,33 @@ def page_locations(path: Path) -> list[str]:
     return [page_location(str(path), page) for page in page_numbers(path)]
 
 
+@contextmanager
+def _decoder(path: Path, page: int) -> Iterator[Decoder]:
+    with explained():
+        yield _choose(path, page, _start(path))
+
+
+def _choose(path: Path, page: int, start: bytes) -> Decoder:
+    for signature, decoder in WITH_PAGES.items():
+        if re.match(signature, start):
+            return decoder.of(path, page)
+    for signature, decoder in WITHOUT_PAGES.items():
+        if re.match(signature, start, re.DOTALL):
+            if page > 1:
+                raise no_page(page)
+            return decoder.of(path)
+    raise UnreadableImage(NO_IMAGE)
+
+
+def _within(box: Box, size: Size) -> Box:
+    width, height = min(box.right, size[0]) - box.x, min(box.bottom, size[1]) - box.y
+    if min(width, height) < 1:
+        raise UnreadableImage(
+            f"the region {box} is not on the scan of {size[0]} x {size[1]} pixels"
+        )
+    return Box(box.x, box.y, width, height)
+
+
 def _start(path: Path) -> bytes:
     """The first bytes of a file, unless they or its size rule it out."""
     size = path.stat().st_size
@@ -88,10 +148,11 @@ def _start(path: Path) -> bytes:
         raise UnreadableImage("not a file, or a folder that may not be opened")
     if size == 0:
         raise UnreadableImage("the file is empty")
-    if size > MAX_BYTES:
-        raise UnreadableImage(f"the file is larger than the limit of {MAX_BYTES >> 30} GB")
     with path.open("rb") as file:
         start = file.read(32)
+    limit = MAX_BOOK_BYTES if re.match(PDF, start) else MAX_IMAGE_BYTES
+    if size > limit:
+        raise UnreadableImage(f"the file is larger than the limit of {limit >> 30} GB")
     for signature, what in UNSUPPORTED.items():
         if re.match(signature, start, re.DOTALL):
             raise unsupported(what)

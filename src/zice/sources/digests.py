@@ -3,18 +3,24 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from zice.sources.scans import split_page, walk
+from zice.sources.scans import Location, walk
 from zice.storage.cache import cache_key, file_digests
 
 
 def image_digests(locations: Iterable[str], cache: Path) -> list[str | None]:
-    """A digest for each image, made from its file's content and its page number."""
-    pages = [split_page(location) for location in locations]
-    digests = file_digests((path for path, _ in pages), cache)
+    """A digest for each image, made from its file's content, its page number and its region."""
+    parsed = [Location.parse(location) for location in locations]
+    digests = file_digests((location.path for location in parsed), cache)
     return [
-        f"{digest}-{page}" if digest and page > 1 else digest
-        for digest, (_, page) in zip(digests, pages, strict=True)
+        digest and digest + _suffix(location)
+        for digest, location in zip(digests, parsed, strict=True)
     ]
+
+
+def _suffix(location: Location) -> str:
+    page = [location.page] if location.page not in (None, 1) else []
+    region = [*location.box, location.rotation] if location.box else []
+    return "".join(f"-{number}" for number in page + region)
 
 
 def contents_digest(paths: Iterable[Path], cache: Path) -> str:

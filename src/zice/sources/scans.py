@@ -1,9 +1,10 @@
-"""Find scans in folders."""
+"""Find scans in folders, and spell their locations: a file, a page of it, a region of that."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 # Written by operating systems, file servers and picture viewers, and never a scan.
 CLUTTER_FILES = re.compile(
@@ -16,6 +17,41 @@ CLUTTER_FOLDERS = re.compile(
     r"|System Volume Information|lost\+found",
     re.I,
 )
+LOCATION = re.compile(
+    r"(?P<file>.+)#(?=[px])(?:page=(?P<page>[1-9]\d{0,8})(?:&(?=x)|\Z))?"
+    r"(?:xywh=(?P<box>\d{1,9}(?:,\d{1,9}){3})(?:&rotate=(?P<rotation>0|90|180|270))?)?",
+    re.DOTALL,
+)
+
+
+class Location(NamedTuple):
+    """`book.pdf#page=3&xywh=10,20,300,400&rotate=90`, of which all but the file is optional."""
+
+    file: str
+    page: int | None = None
+    box: tuple[int, ...] | None = None  # x, y, width and height, in the scan's own pixels
+    rotation: int = 0  # degrees clockwise, after the cut
+
+    @classmethod
+    def parse(cls, location: str) -> "Location":
+        """A file whose own name looks like a location is that file."""
+        found = LOCATION.fullmatch(location)
+        if not found or os.path.lexists(_on_disk(location)):
+            return cls(location)
+        page = int(found["page"]) if found["page"] else None
+        box = tuple(map(int, found["box"].split(","))) if found["box"] else None
+        return cls(found["file"], page, box, int(found["rotation"] or 0))
+
+    @property
+    def path(self) -> Path:
+        return Path(_on_disk(self.file))
+
+    def __str__(self) -> str:
+        parts = [f"page={self.page}"] if self.page else []
+        if self.box:
+            parts.append("xywh=" + ",".join(map(str, self.box)))
+            parts += [f"rotate={self.rotation}"] if self.rotation else []
+        return f"{self.file}#{'&'.join(parts)}" if parts else self.file
 
 
 def walk(folder: Path) -> Iterator[Path]:
@@ -37,15 +73,16 @@ def walk(folder: Path) -> Iterator[Path]:
 
 
 def split_page(location: str) -> tuple[Path, int]:
-    """`book.tif#page=3` is the third page of `book.tif`; any other location is a first page."""
-    if "\\x" in location and not os.path.lexists(location):  # written by `printable`
-        location = re.sub(
-            r"\\x([89a-f][0-9a-f])", lambda m: os.fsdecode(bytes.fromhex(m[1])), location
-        )
-    found = re.fullmatch(r"(.+)#page=([1-9]\d*)", location, re.DOTALL)
-    if found and not os.path.lexists(location):
-        return Path(found[1]), int(found[2])
-    return Path(location), 1
+    """The file and the page of a location, which is the first where it names none."""
+    parsed = Location.parse(location)
+    return parsed.path, parsed.page or 1
+
+
+def region_location(location: str, box: Sequence[int], rotation: int = 0) -> str:
+    """A box in a scan's own pixels, turned clockwise. It replaces any region of `location`."""
+    x, y, width, height = map(int, box)
+    inside = max(x, 0), max(y, 0), max(width + min(x, 0), 0), max(height + min(y, 0), 0)
+    return str(Location.parse(location)._replace(box=inside, rotation=rotation % 360))
 
 
 def page_location(file: str, page: int) -> str:
@@ -56,3 +93,10 @@ def page_location(file: str, page: int) -> str:
 def printable(path: Path | str) -> str:
     """A file name as text. Bytes that are not UTF-8 show as escapes."""
     return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def _on_disk(name: str) -> str:
+    """The reverse of `printable`."""
+    if "\\x" not in name or os.path.lexists(name):
+        return name
+    return re.sub(r"\\x([89a-f][0-9a-f])", lambda m: os.fsdecode(bytes.fromhex(m[1])), name)

@@ -1,10 +1,12 @@
 """From a decoder's samples to a small upright sRGB image, through libvips."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyvips
 from PIL import Image
+
+from zice.images.boxes import Box, Size
 
 COLOUR_BANDS = {"b-w": 1, "srgb": 3, "cmyk": 4, "lab": 3}
 # What scanners and cameras deliver, often inside a wider sample.
@@ -31,11 +33,37 @@ class Meaning:
     profile: bytes | None = None
     orientation: int = 1
 
+    @property
+    def upright_size(self) -> Size:
+        return self.size[::-1] if self.orientation > 4 else self.size
+
+    def stored(self, box: Box) -> Box:
+        """Where a box on the upright image lies among the stored pixels."""
+        x, y, width, height = box
+        if self.orientation > 4:
+            x, y, width, height = y, x, height, width
+        if self.orientation in (2, 3, 7, 8):
+            x = self.size[0] - x - width
+        if self.orientation in (3, 4, 6, 7):
+            y = self.size[1] - y - height
+        return Box(x, y, width, height)
+
 
 def open_source(path: Path) -> pyvips.Source:
     """By descriptor, since libvips reads brackets in a file's name as options."""
     with path.open("rb") as file:
         return pyvips.Source.new_from_descriptor(file.fileno())
+
+
+def cut(image: pyvips.Image, meaning: Meaning, box: Box | None) -> tuple[pyvips.Image, Meaning]:
+    """The samples, which may be reduced already, under a box on the upright, full-size image."""
+    if box is None:
+        return image, meaning
+    stored = meaning.stored(box)
+    x, y, right, bottom = stored.scaled(meaning.size, (image.width, image.height)).edges
+    x, y = min(x, image.width - 1), min(y, image.height - 1)
+    part = image.crop(x, y, min(right, image.width) - x, min(bottom, image.height) - y)
+    return part, replace(meaning, size=(stored.width, stored.height))
 
 
 def shrink_factor(size: tuple[int, int], side: int) -> int:
@@ -55,8 +83,9 @@ def shrink(image: pyvips.Image, factor: int, space: str) -> pyvips.Image:
     return image.copy().copy_memory()
 
 
-def render(image: pyvips.Image, meaning: Meaning, side: int) -> Image.Image:
+def render(image: pyvips.Image, meaning: Meaning, side: int, box: Box | None = None) -> Image.Image:
     """Samples of any depth and colour space, which `shrink` may have reduced already."""
+    image, meaning = cut(image, meaning, box)
     if meaning.bits != 8 or image.format != "uchar" or meaning.inverted:
         image = _full_range(image, meaning, side)
     return render_full_range(image, meaning, side)

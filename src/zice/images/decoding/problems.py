@@ -10,6 +10,9 @@ from contextlib import contextmanager
 from zice.errors import ZiceError
 
 MAX_PIXELS = 1_000_000_000
+MAX_PAGES = 20_000
+MAX_IMAGE_BYTES = 8 << 30
+MAX_BOOK_BYTES = 200 << 30
 # Half of the smallest `mem_mb` among the rules that decode on several threads.
 MAX_SHARED_BYTES = 1000 << 20
 # What any decoder may want besides, for threads and buffers.
@@ -37,6 +40,15 @@ class UnreadableImage(ZiceError):
 
 def unsupported(what: str) -> UnreadableImage:
     return UnreadableImage(f"unsupported: {what}")
+
+
+def no_page(number: int) -> UnreadableImage:
+    return UnreadableImage(f"the file has no page {number}")
+
+
+def check_pages(count: int) -> None:
+    if count > MAX_PAGES:
+        raise UnreadableImage(f"{count:,} pages is past the limit of {MAX_PAGES:,}")
 
 
 def check_size(width: int, height: int) -> None:

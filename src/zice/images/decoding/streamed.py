@@ -2,38 +2,72 @@
 
 import os
 import struct
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pyvips
 from PIL import Image
 
+from zice.images.boxes import Box, Size
 from zice.images.decoding.pixels import Meaning, as_srgb, open_source, render
 from zice.images.decoding.problems import check_size, memory, unsupported
 
 # JPEG's start-of-frame markers. The others stand for lossless and hierarchical coding.
 FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 READABLE_FRAMES = {0xC0, 0xC1, 0xC2, 0xC9, 0xCA}
+STRICT = "fail_on=error"
 
 
-def read_streamed(path: Path, side: int) -> Image.Image:
-    _check_jpeg_coding(path)
-    source, options = open_source(path), "fail_on=error"
-    header = pyvips.Image.new_from_source(source, options, access="sequential")
-    check_size(header.width, header.height)
+def read_streamed(path: Path, side: int, box: Box | None) -> Image.Image:
+    header = _header(path)
     with memory(_bytes_held(header)):
+        if box:
+            samples = _load(path, _jpeg_shrink(header, box, side))
+            return render(samples, _meaning(header), side, box)
         image = as_srgb(
             pyvips.Image.thumbnail_source(
-                source, side, size="down", option_string=options, fail_on="error"
+                open_source(path), side, size="down", option_string=STRICT, fail_on="error"
             )
         )
         if header.format == "ushort" and np.asarray(image).max() < 64:  # fewer bits, stored in 16
-            space = "srgb" if header.bands > 2 else "b-w"
-            orientation = header.get("orientation") if header.get_typeof("orientation") else 1
-            meaning = Meaning((header.width, header.height), space, 16, orientation=orientation)
-            samples = pyvips.Image.new_from_source(open_source(path), options, access="sequential")
-            return render(samples, meaning, side)
+            return render(_load(path), replace(_meaning(header), profile=None), side)
         return image
+
+
+def streamed_size(path: Path) -> Size:
+    return _meaning(_header(path)).upright_size
+
+
+def _load(path: Path, shrink: int = 1) -> pyvips.Image:
+    options = f"{STRICT},shrink={shrink}" if shrink > 1 else STRICT
+    return pyvips.Image.new_from_source(open_source(path), options, access="sequential")
+
+
+def _header(path: Path) -> pyvips.Image:
+    _check_jpeg_coding(path)
+    header = _load(path)
+    check_size(header.width, header.height)
+    return header
+
+
+def _meaning(header: pyvips.Image) -> Meaning:
+    is_cmyk = header.interpretation == "cmyk"
+    return Meaning(
+        size=(header.width, header.height),
+        space="cmyk" if is_cmyk else "srgb" if header.bands > 2 else "b-w",
+        bits=16 if header.format == "ushort" else 8,
+        profile=header.get("icc-profile-data") if header.get_typeof("icc-profile-data") else None,
+        orientation=header.get("orientation") if header.get_typeof("orientation") else 1,
+    )
+
+
+def _jpeg_shrink(header: pyvips.Image, box: Box, side: int) -> int:
+    """A JPEG can be decoded at a half, a quarter or an eighth of its size, which is quicker."""
+    if not header.get("vips-loader").startswith("jpeg"):
+        return 1
+    most = min(max(box.width, box.height) // (2 * side), box.width, box.height)
+    return next((shrink for shrink in (8, 4, 2) if shrink <= most), 1)
 
 
 def _bytes_held(header: pyvips.Image) -> int:

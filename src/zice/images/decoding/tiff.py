@@ -14,9 +14,11 @@ import pyvips
 from PIL import Image
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, SAMPLEFORMAT, TIFF, TiffPage
 
+from zice.images.boxes import Box, Size
 from zice.images.decoding.pixels import (
     COLOUR_BANDS,
     Meaning,
+    cut,
     open_source,
     render,
     render_full_range,
@@ -24,7 +26,7 @@ from zice.images.decoding.pixels import (
     shrink_factor,
 )
 from zice.images.decoding.problems import check_size, memory, unsupported
-from zice.images.decoding.tiff_rows import bytes_held, read_rows
+from zice.images.decoding.tiff_rows import bytes_held, read_part
 
 SPACES: dict[int, str] = {
     PHOTOMETRIC.MINISWHITE: "b-w",
@@ -60,26 +62,35 @@ MAX_DIM = 160
 YCBCR_TO_RGB = np.array([[1, 1, 1], [0, -0.344136, 1.772], [1.402, -0.714136, 0]], np.float32)
 
 
-def read_page(path: Path, page: TiffPage, side: int) -> Image.Image:
+def read_page(path: Path, page: TiffPage, side: int, box: Box | None = None) -> Image.Image:
     check_size(page.imagewidth, page.imagelength)
     meaning = _meaning(page)
     if _suits_libvips(page):
         with memory(4 * page.samplesperpixel * page.imagewidth * max(256, page.tilelength)):
-            return _read_with_libvips(path, page, meaning, side)
+            return _read_with_libvips(path, page, meaning, side, box)
     _check_support(page)
+    part = meaning.stored(box) if box else Box(0, 0, *meaning.size)
+    meaning = replace(meaning, size=(part.width, part.height))
     factor = shrink_factor(meaning.size, side)
     with memory(bytes_held(page, factor)):
         parts = [
             shrink(pyvips.Image.new_from_array(rows), factor, meaning.space).numpy()
-            for rows in _plain_rows(page, factor)
+            for rows in _plain_rows(page, factor, part)
         ]
-        width = math.ceil(page.imagewidth / factor)
+        width = math.ceil(part.width / factor)
         bands = len(_bands(page)) + (2 if page.photometric == PHOTOMETRIC.PALETTE else 0)
         samples = np.concatenate([part.reshape(-1, width, bands) for part in parts])
         return render(pyvips.Image.new_from_array(samples), meaning, side)
 
 
-def _read_with_libvips(path: Path, page: TiffPage, meaning: Meaning, side: int) -> Image.Image:
+def page_size(page: TiffPage) -> Size:
+    check_size(page.imagewidth, page.imagelength)
+    return _meaning(page).upright_size
+
+
+def _read_with_libvips(
+    path: Path, page: TiffPage, meaning: Meaning, side: int, box: Box | None
+) -> Image.Image:
     bands = len(_bands(page))
     # libvips turns bilevel and inverted samples into plain grey.
     meaning = replace(meaning, bits=max(8, meaning.bits), inverted=False)
@@ -92,10 +103,10 @@ def _read_with_libvips(path: Path, page: TiffPage, meaning: Meaning, side: int) 
 
     # Measuring the depth takes longer than reading, and a bright picture uses all its bits.
     if meaning.bits == 16 and bands == COLOUR_BANDS[meaning.space]:
-        image = render_full_range(load(), meaning, side)
+        image = render_full_range(*cut(load(), meaning, box), side)
         if np.asarray(image).max() > MAX_DIM:
             return image
-    return render(load(), meaning, side)
+    return render(load(), meaning, side, box)
 
 
 def _meaning(page: TiffPage) -> Meaning:
@@ -162,11 +173,11 @@ def _check_support(page: TiffPage) -> None:
         raise unsupported("a TIFF that holds a volume")
 
 
-def _plain_rows(page: TiffPage, multiple: int) -> Iterator[np.ndarray]:
+def _plain_rows(page: TiffPage, multiple: int, part: Box) -> Iterator[np.ndarray]:
     """Blocks of rows as `Meaning` describes them."""
     bands = _bands(page)
     is_decoded_to_rgb = page.compression in TIFF.IMAGE_COMPRESSIONS and page.shaped[0] == 1
-    for block in read_rows(page, multiple):
+    for block in read_part(page, multiple, part):
         rows = block if len(bands) == block.shape[2] else block[..., bands]
         if rows.dtype.kind == "f":
             rows = np.nan_to_num(rows.astype(np.float32), posinf=0, neginf=0)

@@ -11,27 +11,26 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 from tifffile import PHOTOMETRIC, TiffFile, TiffPage
 
-from zice.images.decoding.problems import CAMERA_RAW, DAMAGED, UnreadableImage, unsupported
-from zice.images.decoding.tiff import read_page
+from zice.images.boxes import Box, Size
+from zice.images.decoding.problems import CAMERA_RAW, DAMAGED, UnreadableImage, no_page, unsupported
+from zice.images.decoding.tiff import page_size, read_page
 
 MAX_COPY_SCALE = 0.75
 MIN_AGREEMENT = 0.995
 SKETCH_SIDE = 32
 
 
-def read_tiff(path: Path, side: int, number: int) -> Image.Image:
-    """Page 1 is the first picture, even where its thumbnail stands before it."""
+def read_tiff(path: Path, number: int, side: int, box: Box | None) -> Image.Image:
     with _opened(path) as tiff:
-        if number > 1:
-            try:
-                page = _full(tiff.pages[number - 1].aspage())
-            except IndexError:
-                reason = DAMAGED if _pages(tiff)[1] else f"the file has no page {number}"
-                raise UnreadableImage(reason) from None
-            return read_page(path, page, side)
-        pages, _ = _pages(tiff)
-        _, page = next(_pictures(path, pages))
-        return read_page(path, _pyramid_level(page, pages, side), side)
+        page = _picture(path, tiff, number)
+        if number == 1 and box is None:
+            page = _pyramid_level(page, _pages(tiff)[0], side)
+        return read_page(path, page, side, box)
+
+
+def tiff_size(path: Path, number: int) -> Size:
+    with _opened(path) as tiff:
+        return page_size(_picture(path, tiff, number))
 
 
 def picture_numbers(path: Path) -> list[int]:
@@ -49,6 +48,16 @@ def _opened(path: Path) -> Iterator[TiffFile]:
         if first.is_dng or _full(first).photometric in (PHOTOMETRIC.CFA, PHOTOMETRIC.LINEAR_RAW):
             raise unsupported(CAMERA_RAW)
         yield tiff
+
+
+def _picture(path: Path, tiff: TiffFile, number: int) -> TiffPage:
+    """Page 1 is the first picture, even where its thumbnail stands before it."""
+    if number == 1:
+        return next(_pictures(path, _pages(tiff)[0]))[1]
+    try:
+        return _full(tiff.pages[number - 1].aspage())
+    except IndexError:
+        raise (UnreadableImage(DAMAGED) if _pages(tiff)[1] else no_page(number)) from None
 
 
 def _pages(tiff: TiffFile) -> tuple[list[TiffPage], bool]:
@@ -122,7 +131,7 @@ def _could_reduce(sizes: np.ndarray, small: np.ndarray) -> np.ndarray:
 
 def _pyramid_level(page: TiffPage, pages: list[TiffPage], side: int) -> TiffPage:
     """The smallest level that is large enough, where tags leave no doubt whose level it is."""
-    others = [other for other in pages if other is not page]
+    others = [other for other in pages if other.offset != page.offset]
     candidates = _nested(page) + (others if all(other.is_reduced for other in others) else [])
     size = np.array([[page.imagewidth, page.imagelength]])
     levels = [

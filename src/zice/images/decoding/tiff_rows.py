@@ -6,12 +6,25 @@ from collections.abc import Iterator
 import numpy as np
 from tifffile import TiffPage
 
+from zice.images.boxes import Box
 from zice.images.decoding.problems import DAMAGED, UnreadableImage
 
 BLOCK_SAMPLES = 4_000_000
 
 
-def read_rows(page: TiffPage, multiple: int) -> Iterator[np.ndarray]:
+def read_part(page: TiffPage, multiple: int, part: Box) -> Iterator[np.ndarray]:
+    """The blocks of `_read_rows`, cut to a box, whose top moves up to a multiple of `multiple`."""
+    top, first = 0, part.y - part.y % multiple
+    for block in _read_rows(page, multiple):
+        rows = block[max(first - top, 0) : first + part.height - top, part.x : part.right]
+        if len(rows):
+            yield rows
+        top += len(block)
+        if top >= first + part.height:
+            return
+
+
+def _read_rows(page: TiffPage, multiple: int) -> Iterator[np.ndarray]:
     """(rows, width, samples). All blocks but the last have a multiple of `multiple` rows."""
     height = _block_height(page, multiple)
     if page.is_final:  # stored as in memory, so that even one huge strip can be read in parts
