@@ -33,6 +33,7 @@ dependencies:
       - RapidFuzz==4.0.1
       - rapidocr==3.10.0
       - requests==2.34.2
+      - rich==15.0.0
       - safetensors==0.8.0
       - scikit-learn==1.9.1
       - scipy==1.17.1

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from zice.progress import BYTES, FOLDER_VARIABLE, Progress, duration, progress
+from zice.progress import BYTES, FOLDER_VARIABLE, Progress, duration, progress, read_progress
 
 
 @pytest.fixture
@@ -47,9 +47,9 @@ def test_a_stage_leaves_its_line_for_the_launcher_while_it_runs(
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     seen = []
     for _ in progress("ab", "Reading", unit="scans"):
-        seen += [file.read_text() for file in tmp_path.iterdir()]
+        seen.append(read_progress(tmp_path))
         clock[0] += 30
-    assert seen == ["Reading: 0 of 2 scans", "Reading: 1 of 2 scans, about 30 s left"]
+    assert seen == [("Reading: 0 of 2 scans", None), ("Reading: 1 of 2 scans, about 30 s left", 30)]
     assert not list(tmp_path.iterdir()) and capsys.readouterr() == ("", "")
 
 

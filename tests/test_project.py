@@ -49,7 +49,8 @@ def test_code_is_in_the_form_that_reruns_follow_and_free_of_snakemake():
             if isinstance(node, ast.Import):
                 assert not any(n.name.startswith(("zice", "snakemake")) for n in node.names), file
             elif isinstance(node, ast.ImportFrom):
-                assert not node.level and not node.module.startswith("snakemake"), file
+                assert not node.level, file
+                assert module == "zice.cli.launcher" or "snakemake" not in node.module, file
 
 
 def test_help_imports_nothing_heavy():

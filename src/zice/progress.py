@@ -3,13 +3,13 @@
 Under `zice run`, a stage leaves its line in a folder instead, and the launcher shows it.
 """
 
+import json
 import os
 import sys
-import uuid
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import suppress
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time_ns
 from typing import Self, TypeVar
 
 from tqdm import tqdm
@@ -42,7 +42,7 @@ class Progress:
         self._done = self._done_before = done
         self._started, self._spoke = monotonic(), False
         folder = os.environ.get(FOLDER_VARIABLE)
-        self._file = Path(folder, uuid.uuid4().hex) if folder else None
+        self._file = Path(folder, str(time_ns())) if folder else None
         self._schedule = Schedule(1, 1) if folder else Schedule()
         self._bar = None
         if not folder and total != 0 and sys.stderr.isatty():
@@ -81,21 +81,34 @@ class Progress:
 
         counts = amount(self._done) + (f" of {amount(self._total)}" if self._total else "")
         line = f"{self._title}: {counts} {'MB' if self._unit == BYTES else self._unit}".rstrip()
-        spent, made = monotonic() - self._started, self._done - self._done_before
         if ended:
-            return f"{line} in {duration(spent)}"
-        if made and self._total and self._done < self._total:
-            return f"{line}, about {duration(spent / made * (self._total - self._done))} left"
-        return line
+            return f"{line} in {duration(monotonic() - self._started)}"
+        return f"{line}, about {duration(left)} left" if (left := self._seconds_left()) else line
+
+    def _seconds_left(self) -> float | None:
+        made = self._done - self._done_before
+        if not made or self._done >= (self._total or 0):
+            return None
+        return (monotonic() - self._started) / made * ((self._total or 0) - self._done)
 
     def _say(self, ended: bool = False) -> None:
         self._spoke = True
         if self._file:
             # The launcher may have gone, and its folder with it, while a cluster's job runs on.
             with suppress(OSError):
-                self._file.write_text(self._line(ended), encoding="utf-8")
+                self._file.parent.mkdir(exist_ok=True)
+                self._file.write_text(json.dumps([self._line(ended), self._seconds_left()]))
         else:
             print(self._line(ended), file=sys.stderr, flush=True)
+
+
+def read_progress(folder: Path) -> tuple[str | None, float | None]:
+    """The line that a stage has left there for its outermost work, and that work's seconds left."""
+    try:
+        line, seconds = json.loads(min(folder.iterdir()).read_bytes())
+    except (OSError, ValueError):
+        return None, None
+    return line, seconds
 
 
 class Schedule:

@@ -28,10 +28,10 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    logging.basicConfig(format="%(message)s")
     try:
         if arguments[:1] == ["run"]:
-            run.main(arguments[1:])
+            return run.main(arguments[1:])
+        logging.basicConfig(format="%(message)s")
         options = vars(build_parser().parse_args(arguments))
         options.pop("command")(**options)
     except (ZiceError, OSError) as error:

@@ -4,6 +4,7 @@ import argparse
 import importlib
 import json
 import logging
+import os
 import sys
 import traceback
 from contextlib import ExitStack, suppress
@@ -13,7 +14,9 @@ from typing import Any
 
 from pydantic import validate_call
 
+from zice.cli.closing import cause_file
 from zice.errors import ZiceError
+from zice.progress import FOLDER_VARIABLE
 from zice.storage.ownership import making_file, making_folder
 
 logger = logging.getLogger("zice")
@@ -34,8 +37,10 @@ def main() -> int:
     logger.setLevel(logging.INFO)
 
     # The workflow repeats this file last, below Snakemake's own long account of a failure.
-    cause = Path(options.log).with_suffix(".error")
+    cause = cause_file(Path(options.log))
     cause.unlink(missing_ok=True)
+    if is_brief := FOLDER_VARIABLE in os.environ:
+        os.environ[FOLDER_VARIABLE] += f"/{Path(options.log).stem}"
 
     try:
         run = importlib.import_module(f"zice.stages.{options.stage}").run
@@ -46,14 +51,19 @@ def main() -> int:
             for file in keywords.pop("_files", []):
                 outputs.enter_context(making_file(Path(file), name))
             validate_call(run)(**_nest(keywords))
+    except KeyboardInterrupt:
+        return 130
     except Exception as error:
         expected = isinstance(error, ZiceError | OSError)
         message = f"Stage {name} stopped: {error if expected else repr(error)}"
-        print(message if expected else traceback.format_exc(), file=sys.stderr)
-        # On a full disk these fail too, and the terminal has the cause already.
+        is_saved = False
+        # On a full disk these fail too, and only the terminal gets the cause.
         with suppress(OSError):
             cause.write_text(message, encoding="utf-8")
             logger.info(message, exc_info=True)
+            is_saved = True
+        if not (is_brief and is_saved):
+            print(message if expected else traceback.format_exc(), file=sys.stderr)
         return 1
     return 0
 

@@ -17,6 +17,7 @@ from zice.config.study import Plan
 from zice.dataset.tables import Dataset, Run
 from zice.errors import ZiceError
 from zice.models.base import Evidence, Names, Samples, Scorer, Task
+from zice.progress import progress
 from zice.storage.artifacts import load_matrix
 from zice.study.runs import Fit, plan_runs
 
@@ -102,7 +103,8 @@ def fit_runs(
 ) -> Iterator[Fit]:
     """Fit each run, and embed the plates that it scores and the verification set, `others`."""
     dataset = inputs.dataset
-    for run in plan_runs(plan, settings.seeds, dataset.plates["source"].dropna()):
+    runs = plan_runs(plan, settings.seeds, dataset.plates["source"].dropna())
+    for run in progress(runs, "Fitting", unit="runs"):
         task = inputs.task(run)
         if min(len(set(task.train.labels)), len(task.validation.labels)) < 2:
             if run.without_source == plan.verification_source:
