@@ -155,7 +155,7 @@ def test_with_one_plate_a_species_no_left_out_plate_is_named_right(home, tmp_pat
     model = make(home, tmp_path, *odd_collection(oddity))
     quality = pd.read_csv(model.folder / "quality.csv", index_col="group")
     assert quality.loc["all animals", ["images", "first_species"]].tolist() == [128, 0]
-    assert quality.loc["insects", "first_family"] > 80
+    assert quality.loc["other insects", "first_family"] > 80
     assert (quality.loc["mammals", "first_family"] == 0) == (oddity == "gaps")
 
 

@@ -1,12 +1,22 @@
-"""Tests of whether two models differ on the same plates. None involves a random draw."""
+"""Intervals, and tests of whether two models differ. None involves a random draw."""
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest, ttest_1samp
+from scipy.stats import binomtest, norm, ttest_1samp
 
 from zice.arrays import Floats
 
 ALPHA = 0.05
+
+
+def share_interval(hits: Floats) -> tuple[float, float]:
+    """Wilson's 95% interval, in %, for the share of hits. A tie is a fraction of a hit."""
+    if not (count := len(hits)):
+        return np.nan, np.nan
+    share, pull = hits.mean(), norm.isf(ALPHA / 2) ** 2 / count
+    centre, half = share + pull / 2, np.sqrt(pull * (share * (1 - share) + pull / 4))
+    low, high = np.clip(np.array([centre - half, centre + half]) / (1 + pull), 0, 1)
+    return 100 * low, 100 * high
 
 
 def paired_test(first: Floats, second: Floats) -> float:

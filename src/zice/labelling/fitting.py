@@ -12,8 +12,8 @@ from zice.labelling.final import (
     Exemplars,
     FinalModel,
 )
-from zice.labelling.quality import Trials, quality_table
 from zice.labelling.recipe import Recipe
+from zice.labelling.trials import Trials, trial_table
 
 MIN_CALIBRATION_PLATES = 100
 UNFAMILIAR_SHARE = 0.03  # of real plates, so many may go without an answer for looking strange
@@ -29,7 +29,7 @@ def fit_final_model(
     name_vectors: Floats | None = None,
     subjects: Floats | None = None,
 ) -> tuple[FinalModel, pd.DataFrame]:
-    """The model, and how well the same recipe does on plates that were left out of it.
+    """The model, and what the same recipe says of plates that were left out of it.
 
     `species` holds all that are pictured or `listed`. An image-text encoder also gives the vectors
     of their distinct prompts, and of the content model's `subjects`.
@@ -55,4 +55,5 @@ def fit_final_model(
         least = float(np.quantile(trials.familiarity[animals], UNFAMILIAR_SHARE))
         model = replace(model, min_familiarity=least)
         passed &= trials.familiarity >= least
-    return model, quality_table(replace(trials, passed=passed), exemplars.table, reliability)
+    trials, taxa, lineages = replace(trials, passed=passed), recipe.classes, recipe.class_lineages
+    return model, trial_table(trials, exemplars.table, taxa, lineages, reliability)

@@ -14,9 +14,10 @@ from zice.labelling.content import PROMPTS
 from zice.labelling.final import PLATE, Exemplars, FinalModel
 from zice.labelling.fitting import MIN_CALIBRATION_PLATES, fit_final_model
 from zice.labelling.model import SavedModel, compress_names
-from zice.labelling.quality import summary
+from zice.labelling.quality import quality_table, summary
 from zice.labelling.ranker import distinct_prompts
 from zice.models.tree.folds import FOLDS
+from zice.storage.artifacts import save_table
 from zice.storage.atomic import save_text
 from zice.storage.cache import cache_key, file_digests
 from zice.storage.compression import decompress
@@ -61,7 +62,7 @@ class ModelMaker:
                 vectors = building.prompt_vectors(distinct_prompts(species), known, tower)
         # The model is fitted and measured with its names as they will be read back.
         rounded = None if vectors is None else decompress(**compress_names(vectors, exemplars))
-        fitted, quality = fit_final_model(
+        fitted, trials = fit_final_model(
             exemplars, species, self.tree, reliability, rounded, subjects
         )
         if fitted.ranker.names and vectors is not None:
@@ -72,7 +73,12 @@ class ModelMaker:
             f"The model learnt from {len(own.of_kind(PLATE)):,} plates{origin}, and chooses among "
             f"{len(fitted.species):,} species."
         )
-        sentences = [learnt, *(summary(quality) if fitted.calibration else [UNCALIBRATED])]
+        sentences = [learnt, UNCALIBRATED]
+        if fitted.calibration:
+            quality = quality_table(trials, fitted.species)
+            save_text(to_csv(quality), folder / "quality.csv")
+            save_table(trials, folder / "trials.parquet")
+            sentences = [learnt, *summary(quality)]
         if fitted.calibration and exemplars.table["source"].nunique() < FOLDS:
             sentences.append(FEW_BOOKS)
         SavedModel(
@@ -84,8 +90,6 @@ class ModelMaker:
             summary=sentences,
             fitted=fitted,
         ).save()
-        if fitted.calibration:
-            save_text(to_csv(quality), folder / "quality.csv")
         shutil.copytree(self.weights, folder / "encoder", ignore=shutil.ignore_patterns(".*"))
         taxa = with_species(self.backbone, species)
         write_backbone(taxa, self.backbone.version, folder / "backbone.parquet")

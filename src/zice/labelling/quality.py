@@ -1,80 +1,36 @@
-"""How good a model is, from plates that were left out of it."""
+"""How good a model is for each group of animals, from plates that were left out of it."""
 
-from dataclasses import dataclass, fields
-from typing import Self
+from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
-from zice.arrays import Bools, Floats, Ints
-from zice.evaluation.safe import NO_ANSWER, Calibration, Guesses
-from zice.ranks import FAMILY, ORDER
-from zice.taxonomy.groups import GROUPS, animal_groups
-from zice.taxonomy.tree import GAP
+from zice.evaluation.significance import share_interval
+from zice.labelling.trials import NOT_ANIMALS
+from zice.ranks import FAMILY, LEVELS, ORDER
+from zice.taxonomy.groups import ALL_ANIMALS, GROUPS, animal_groups
 
-ALL, OWN, NOT_ANIMALS = "all animals", "this collection's plates", "not animals"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Trials:
-    """What models said of exemplars in the fold that each had left out."""
-
-    rows: Ints  # of the exemplars
-    folds: Ints
-    is_animal: Bools
-    truths: Ints  # (images, levels), as are the next three
-    first_guesses: Ints
-    guesses: Guesses
-    must_be_sure: Bools
-    animal_odds: Floats
-    familiarity: Floats
-    passed: Bools  # taken for an animal, and a familiar one
-
-    @classmethod
-    def join(cls, parts: list[Self]) -> Self:
-        names = [field.name for field in fields(cls) if field.name != "guesses"]
-        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
-        return cls(guesses=Guesses.join([part.guesses for part in parts]), **arrays)
+# Where a row's images come from: the collection, the model that it adds to, or either.
+ANY, OWN, INHERITED = "all", "own", "inherited"
+WITH_INTERVALS = ("first_species", "first_family", "safe_answer", "safe_right")
 
 
-def quality_table(trials: Trials, exemplars: pd.DataFrame, reliability: float) -> pd.DataFrame:
-    """A row for each group of images, in %. Each fold is calibrated on the other folds alone."""
-    levels = np.full(len(trials.rows), NO_ANSWER)
-    for fold in np.unique(trials.folds):
-        own, others = trials.folds == fold, (trials.folds != fold) & trials.is_animal
-        calibration = Calibration.fit(trials.guesses[others], trials.truths[others])
-        levels[own] = calibration.safe_levels(
-            trials.guesses[own], reliability, trials.must_be_sure[own]
-        )
-    levels[~trials.passed] = NO_ANSWER
-    answered, right = levels != NO_ANSWER, trials.guesses.right(trials.truths)
-    first_right = (trials.first_guesses == trials.truths) & (trials.truths != GAP)
-    lacks_order = trials.is_animal & (trials.truths[:, ORDER] == GAP)
-    hits = pd.DataFrame(
-        {
-            "first_species": first_right[:, -1],
-            "first_family": first_right[:, FAMILY],
-            "safe_answer": answered,
-            # As in the study, a plate whose lineage lacks the rank is left out of its figure.
-            "safe_order": np.where(lacks_order, np.nan, levels >= ORDER),
-            "safe_family": levels >= FAMILY,
-            "safe_right": np.where(answered, right[np.arange(len(levels)), levels], np.nan),
-            "turned_away": ~trials.passed,
-        },
-        dtype=float,
-    )
-    hits.loc[~trials.is_animal, ["first_species", "first_family", "safe_right"]] = np.nan
+def quality_table(trials: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
+    """A row for each group of images and each origin, with shares in %.
 
-    images = exemplars.iloc[trials.rows]
-    groups = animal_groups(images).where(trials.is_animal).to_numpy()
-    members = {ALL: trials.is_animal} | {group: groups == group for group in GROUPS}
-    if images["inherited"].any():
-        members[OWN] = trials.is_animal & ~images["inherited"].to_numpy()
-    members[NOT_ANIMALS] = ~trials.is_animal
+    `trials` is a `trial_table`. Origins are told apart only where some images are inherited.
+    """
+    groups = animal_groups(candidates).value_counts().reindex(GROUPS, fill_value=0)
+    sizes = {ALL_ANIMALS: len(candidates), **groups, NOT_ANIMALS: 0}
+    origins = {ANY: trials}
+    if (inherited := trials["inherited"]).any():
+        origins |= {OWN: trials[~inherited], INHERITED: trials[inherited]}
     rows = [
-        {"group": group, "images": chosen.sum(), **100 * hits[chosen].mean()}
-        for group, chosen in members.items()
-        if chosen.any()
+        {"group": group, "origin": origin, "images": len(images)}
+        | {"books": images["source"].nunique(), "candidates": sizes[group]}
+        | _shares(images)
+        for origin, table in origins.items()
+        for group, images in _by_group(table)
+        if len(images)
     ]
     return pd.DataFrame(rows).round(1)
 
@@ -82,8 +38,8 @@ def quality_table(trials: Trials, exemplars: pd.DataFrame, reliability: float) -
 def summary(quality: pd.DataFrame) -> list[str]:
     """The table's main rows as sentences."""
     sentences = []
-    for row in quality[quality["group"].isin([ALL, OWN])].itertuples():
-        whose = "plates" if row.group == ALL else "of your own plates"
+    for row in quality.query("group == @ALL_ANIMALS and origin != @INHERITED").itertuples():
+        whose = "plates" if row.origin == ANY else "of your own plates"
         right = f", and {row.safe_right:.0f}% of those were right" if row.safe_answer else ""
         sentences.append(
             f"On {row.images:,} {whose}, each left out of the fit, its first guess was the right "
@@ -91,3 +47,26 @@ def summary(quality: pd.DataFrame) -> list[str]:
             f"{row.first_family:.0f}%. It gave {row.safe_answer:.0f}% a safe answer{right}."
         )
     return sentences
+
+
+def _by_group(trials: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    yield ALL_ANIMALS, trials[trials["group"] != NOT_ANIMALS]
+    for group in (*GROUPS, NOT_ANIMALS):
+        yield group, trials[trials["group"] == group]
+
+
+def _shares(images: pd.DataFrame) -> dict[str, float]:
+    ranks, animals = images["safe_rank"], images[images["group"] != NOT_ANIMALS]
+    hits = {
+        "first_species": animals["first_species"],
+        "first_family": animals["first_family"],
+        "safe_answer": ranks.notna(),
+        "safe_order": ranks.isin(LEVELS[ORDER:]),
+        "safe_family": ranks.isin(LEVELS[FAMILY:]),
+        "safe_right": animals["safe_right"].dropna().astype(bool),
+        "turned_away": images["turned_away"],
+    } | {f"ends_at_{rank}": ranks == rank for rank in LEVELS}
+    shares = {name: 100 * hit.mean() for name, hit in hits.items()}
+    for name in WITH_INTERVALS:
+        shares[f"{name}_low"], shares[f"{name}_high"] = share_interval(hits[name].to_numpy())
+    return shares

@@ -18,8 +18,8 @@ from zice.labelling.final import (
     inferred_rows,
     must_be_sure,
 )
-from zice.labelling.quality import Trials
 from zice.labelling.ranker import KnownNames, Ranker, distinct_prompts, names_of_species
+from zice.labelling.trials import Trials
 from zice.models.base import Evidence, Samples, Task
 from zice.models.tree import model as tree
 from zice.models.tree.folds import FOLDS, NO_FOLD, Folds

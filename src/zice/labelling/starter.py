@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from zice.errors import ZiceError
 from zice.labelling.final import NOT_ANIMAL, PHOTOGRAPH, PLATE
 from zice.labelling.model import SavedModel
+from zice.labelling.quality import ANY
 from zice.ranks import LINEAGE
 from zice.storage.artifacts import save_compact
 from zice.storage.atomic import save_text
@@ -21,6 +22,7 @@ CARD = Path(__file__).parent / "assets/starter/card.md"
 HEADINGS = {
     "group": "Group",
     "images": "Images",
+    "candidates": "Candidates",
     "first_species": "First guess: right species",
     "first_family": "First guess: right family",
     "safe_answer": "Given a safe answer",
@@ -32,9 +34,10 @@ HEADINGS = {
 
 
 def pack_starter(model: Path, note: str, folder: Path) -> None:
-    """Leave out the encoder, the thumbnails, and the backbone's other species."""
+    """Leave out the encoder, the thumbnails, the trials, and the backbone's other species."""
     saved = SavedModel.load(model)
-    left_out = shutil.ignore_patterns(".*", "encoder", "backbone.parquet", "exemplars.parquet")
+    tables = (f"{name}.parquet" for name in ("backbone", "exemplars", "trials"))
+    left_out = shutil.ignore_patterns(".*", "encoder", *tables)
     shutil.copytree(model, folder, ignore=left_out, dirs_exist_ok=True)
     exemplars = saved.fitted.exemplars.table.drop(columns="thumbnail")
     save_compact(pa.Table.from_pandas(exemplars), folder / "exemplars.parquet")
@@ -59,7 +62,8 @@ def _own_taxa(backbone: Backbone, species: pd.Series) -> pa.Table:
 
 def _card(model: SavedModel, note: str) -> str:
     exemplars, species = model.fitted.exemplars.table, model.fitted.species
-    quality = pd.read_csv(model.folder / "quality.csv").rename(columns=HEADINGS)
+    quality = pd.read_csv(model.folder / "quality.csv")
+    quality = quality.loc[quality["origin"] == ANY, list(HEADINGS)].rename(columns=HEADINGS)
     counts = exemplars["kind"].value_counts()
 
     def credits(kind: str, columns: list[str]) -> str:

@@ -14,8 +14,10 @@ OTHER_VERTEBRATE_CLASSES = [
 ]
 GROUPS = [
     *("birds", "mammals", "reptiles and amphibians", "fishes"),
-    *("insects", "molluscs", "other animals"),
+    *("butterflies and moths", "beetles", "other insects", "other arthropods"),
+    *("molluscs", "other animals"),
 ]
+ALL_ANIMALS = "all animals"
 
 
 def animal_groups(lineages: pd.DataFrame) -> pd.Series:
@@ -27,7 +29,10 @@ def animal_groups(lineages: pd.DataFrame) -> pd.Series:
         of_class == "Mammalia",
         of_class.isin(OTHER_VERTEBRATE_CLASSES),
         of_class.isin(FISH_CLASSES) | ray_finned,
+        lineages["order"] == "Lepidoptera",
+        lineages["order"] == "Coleoptera",
         of_class == "Insecta",
+        phylum == "Arthropoda",
         phylum == "Mollusca",
     ]
     return pd.Series(np.select(members, GROUPS[:-1], GROUPS[-1]), lineages.index, "str")
