@@ -70,20 +70,26 @@ def safe_answers(
             {"all": reliability} | {f"reliability:{r}": r for r in RELIABILITIES}
         ).items()
     }
-    return {name: _depth_metrics(given, truths) for name, given in answers.items()}
+    return {name: depth_metrics(given, truths) for name, given in answers.items()}
 
 
-def _depth_metrics(given: Ints, truths: Ints) -> dict[str, float]:
-    metrics: dict[str, float] = {}
+def depth_metrics(given: Ints, truths: Ints) -> dict[str, float]:
+    """For each rank, the share of all plates whose answer reaches it or ends there, in %.
+
+    An answer reaches a rank that its lineage lacks by naming a finer one, and is judged by that:
+    a fish has no class, but its order says more. So the shares that end at each rank add up.
+    """
+    plates, metrics = np.arange(len(given)), {}
+    ends, known = (np.where(t != GAP, range(len(LEVELS)), -1).max(axis=1) for t in (given, truths))
     for level, rank in enumerate(LEVELS):
-        judged, right = truths[:, level] != GAP, given[:, level] == truths[:, level]
-        answered = judged & (given[:, level] != GAP)
-        final = answered & (given[:, level + 1 :] == GAP).all(axis=1)
+        named = level + (given[:, level:] != GAP).argmax(axis=1)
+        right = given[plates, named] == truths[plates, named]
+        judged = named <= known  # a caption that gives only the family cannot judge a genus
         shares = {
-            "coverage": answered[judged],
-            "precision": right[answered],
-            "final_share": final,
-            "final_precision": right[final],
+            "coverage": ends >= level,
+            "precision": right[judged & (ends >= level)],
+            "final_share": ends == level,
+            "final_precision": right[judged & (ends == level)],
         }
         metrics |= {
             f"{rank}_{name}": 100 * hits.mean() for name, hits in shares.items() if hits.size
