@@ -43,6 +43,7 @@ dependencies:
       - tenacity==9.2.1
       - tifffile==2026.3.3
       - timm==1.0.32
+      - tokenizers==0.23.3
       - torch==2.14.1
       - torchvision==0.29.1
       - tqdm==4.70.2

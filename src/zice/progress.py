@@ -53,6 +53,7 @@ class Progress:
                 unit=unit if unit == BYTES else f" {unit}",
                 unit_scale=unit == BYTES,
                 dynamic_ncols=True,
+                delay=0 if total else 1,  # there may be nothing to do
             )
 
     def advance(self, count: int = 1) -> None:
@@ -61,6 +62,13 @@ class Progress:
             self._bar.update(count)
         elif self._schedule.is_due():
             self._say()
+
+    def reach(self, done: int, total: int | None) -> None:
+        """For work that keeps its own count, and learns its total as it goes."""
+        self._total = total
+        if self._bar is not None:
+            self._bar.total = total
+        self.advance(max(done - self._done, 0))
 
     def __enter__(self) -> Self:
         if self._file:

@@ -54,13 +54,15 @@ def test_a_stage_s_own_count_overrules_its_last_run(clock, tmp_path, monkeypatch
     steps = planned(tmp_path, ["encode"], cores=2)
     steps.start(0)
     assert steps.lines()[0].endswith("roughly 30 s left")
+    clock[0] += 40
+    assert steps.lines()[0] == "0 of 1 steps done in 40 s"
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "encode-0"))
     with Progress("Encoding", 100, "images") as shown:
         clock[0] += 60
         shown.advance(10)
         assert steps.lines() == [
-            "0 of 1 steps done in 1 min, roughly 9 min left",
-            "  Encode: 1 min",
+            "0 of 1 steps done in 2 min, roughly 9 min left",
+            "  Encode: 2 min",
             "    Encoding: 10 of 100 images, about 9 min left",
         ]
 

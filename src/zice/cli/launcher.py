@@ -86,8 +86,6 @@ def _follow_runs(cleanup: ExitStack, interrupted: Event, brief: bool) -> None:
                 prefix="progress-", dir=Path(".snakemake").absolute(), ignore_cleanup_errors=True
             )
             os.environ[FOLDER_VARIABLE] = cleanup.enter_context(folder)
-            # The hub's own bars would be drawn through the lines of progress.
-            os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
             steps = Steps(Path(folder.name), workflow.cores if workflow.local_exec else None)
             display = cleanup.enter_context(Display(steps.lines, interrupted))
             logger.addHandler(Account(workflow, steps, display))

@@ -4,12 +4,12 @@ import argparse
 import logging
 import sys
 
-from zice.cli import config, export, label, match, run
+from zice.cli import config, export, init, label, match, run, search
 from zice.errors import ZiceError
 from zice.version import __version__
 
 # Each has `add_arguments` and `main`, and its docstring is its help.
-COMMANDS = (run, config, label, export, match)
+COMMANDS = (label, search, export, match, init, run, config)
 
 
 def build_parser() -> argparse.ArgumentParser:

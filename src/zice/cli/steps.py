@@ -8,7 +8,6 @@ from time import monotonic
 from zice.progress import duration, read_progress
 
 MAX_SHOWN = 4
-OVERRUN_SHARE = 0.25  # of the time so far, expected still of a step that is past its estimate
 
 
 @dataclass(kw_only=True)
@@ -85,7 +84,7 @@ def _seconds_left(
 ) -> float | None:
     """From each step's own count, or else its last run, its like in this run, or the run's pace."""
     done = [(step, step.seconds) for step in steps if step.seconds is not None]
-    work = []
+    work, overdue = [], 0.0
     for step in (step for step in steps if step.seconds is None):
         spent = running.get(step.log, 0)
         alike = [seconds for other, seconds in done if other.rule == step.rule]
@@ -99,9 +98,11 @@ def _seconds_left(
             expected = step.limit * median(seconds / other.limit for other, seconds in done)
         else:
             return None
-        left = max(expected - spent, OVERRUN_SHARE * spent)
-        work.append((left, min(step.threads, cores) / cores))
-    return max(sum(left * share for left, share in work), *(left for left, _ in work))
+        work.append((max(expected - spent, 0), min(step.threads, cores) / cores))
+        overdue = max(overdue, spent - expected)
+    seconds = max(sum(left * share for left, share in work), *(left for left, _ in work))
+    # Nothing is known of a step that is long past its estimate, and a wrong time is no help.
+    return seconds if seconds > overdue else None
 
 
 def _measured_seconds(timing: Path) -> float | None:

@@ -1,7 +1,7 @@
 """Encode prompts with an open_clip model's text tower. Each is encoded once, and cached."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,3 +61,18 @@ class TextTower:
         torch.set_num_threads(1)
         rows = (row for batch in thread_map(encode, tokens.split(BATCH)) for row in batch)
         yield from (row.tobytes() for row in progress(rows, "Encoding", len(prompts), "names"))
+
+
+def query_encoder(weights: Path) -> Callable[[str], Floats]:
+    """For one text at a time, in float32. It is loaded once, and nothing is cached."""
+    from zice.embeddings.siglip_text import SiglipText, is_siglip
+
+    if is_siglip(weights):
+        return SiglipText(weights)
+    from open_clip import get_tokenizer
+
+    from zice.images.networks import load_open_clip
+
+    model = load_open_clip(weights)[0].requires_grad_(False)
+    tokenizer = get_tokenizer(f"local-dir:{weights}")
+    return lambda text: model.encode_text(tokenizer([text]))[0].numpy()  # type: ignore[operator]

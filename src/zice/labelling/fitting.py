@@ -14,6 +14,7 @@ from zice.labelling.final import (
 )
 from zice.labelling.recipe import Recipe
 from zice.labelling.trials import Trials, trial_table
+from zice.progress import progress
 
 MIN_CALIBRATION_PLATES = 100
 UNFAMILIAR_SHARE = 0.03  # of real plates, so many may go without an answer for looking strange
@@ -39,7 +40,8 @@ def fit_final_model(
     if recipe.asked.sum() < MIN_CALIBRATION_PLATES:
         return model, pd.DataFrame()
 
-    trials = Trials.join([recipe.trial(fold) for fold in np.unique(recipe.folds[recipe.asked])])
+    folds = progress(np.unique(recipe.folds[recipe.asked]), "Measuring the model", unit="folds")
+    trials = Trials.join([recipe.trial(fold) for fold in folds])
     animals = trials.is_animal
     model = replace(
         model, calibration=Calibration.fit(trials.guesses[animals], trials.truths[animals])

@@ -1,12 +1,16 @@
 """Gather an encoder's files in one folder, so that later jobs need no network."""
 
+import io
 import shutil
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import snapshot_download
 from huggingface_hub.errors import HFValidationError
+from tqdm import tqdm
 
 from zice.errors import ZiceError
+from zice.progress import BYTES, Progress
 
 DESCRIPTIONS = ["*.json", "*.txt"]
 # The older forms hold pickles, which every loader used here reads with `weights_only`.
@@ -33,11 +37,31 @@ def model_files(model: str) -> list[Path]:
 def _download(model: str, patterns: list[str]) -> Path:
     repository, _, revision = model.removeprefix("hf-hub:").partition("@")
     try:
-        return Path(
-            snapshot_download(repository, revision=revision or None, allow_patterns=patterns)
-        )
+        with Progress("Fetching the encoder", unit=BYTES) as shown:
+            folder = snapshot_download(
+                repository,
+                revision=revision or None,
+                allow_patterns=patterns,
+                tqdm_class=_bars_as(shown),
+            )
+        return Path(folder)
     except (OSError, HFValidationError) as error:
         raise ZiceError(
             f"The encoder `{model}` is not a folder, and could not be fetched from "
             f"Hugging Face: {str(error).strip().splitlines()[0]}"
         ) from error
+
+
+def _bars_as(shown: Progress) -> type[tqdm]:
+    """The hub's bars, which fill logs and show even with nothing to fetch, as a count of bytes."""
+
+    class Bar(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"file": io.StringIO()})
+
+        def update(self, n: float | None = 1) -> None:
+            super().update(n)
+            if self.unit == BYTES:
+                shown.reach(int(self.n), self.total)
+
+    return Bar

@@ -1,0 +1,36 @@
+"""Write a short config.yaml for a folder or table of named plates, and check it."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from zice.cli.options import add_cache
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "plates",
+        type=Path,
+        metavar="PLATES",
+        help="a table of `file` and `name`, or a folder whose files are named after their species",
+    )
+    parser.set_defaults(columns={})
+    parser.add_argument(
+        "--backbone",
+        type=Path,
+        metavar="FILE",
+        help="GBIF's backbone.zip, if you have it; otherwise the first run fetches it",
+    )
+    parser.add_argument("--name", help="results go to results/NAME (named after PLATES)")
+    add_cache(parser)
+
+
+def main(
+    plates: Path,
+    columns: dict[str, str],
+    backbone: Path | None,
+    name: str | None,
+    cache: Path | None,
+) -> None:
+    from zice.cli.first_config import write_first_config
+
+    print(*write_first_config(plates, columns, backbone, name, cache), sep="\n")
