@@ -32,6 +32,7 @@ illustrations:
   root: null  # Where a table's files are. Null is the table's own folder.
   more: []  # Further tables or folders. A table's files are in its own folder.
   decisions: []  # Tables exported by the review page. They add training plates only.
+  decided_scans: []  # Folders in which to look for decided scans that have moved.
 
 taxonomy:
   backbone: null  # GBIF's backbone.zip. Or leave it null and set `gbif.use`.
@@ -212,6 +213,15 @@ labelling:
   top: 5  # This and the next two are as the options of `zice label`.
   within: null
   candidates: null
+
+# What GBIF needs to know of the Darwin Core archive of those labels (docs/publishing.md).
+publication:
+  title: null
+  publisher: null  # The institution that publishes the records.
+  licence: null  # Of the records, not of the images: CC0, CC-BY or CC-BY-NC.
+  # `NAME <ADDRESS>`, with an email address. GBIF cites this person as the dataset's author.
+  contact: null
+  description: null  # A paragraph on the collection. It is optional.
 
 # Replaces the same settings of `training` in the demo, to keep it quick.
 demo:

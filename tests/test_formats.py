@@ -5,10 +5,13 @@ import pytest
 from workflows import ROOT
 
 from zice.cli.main import main
-from zice.sources.decisions import read_decisions
+from zice.labelling.decisions.lessons import lessons
+from zice.taxonomy.backbone import Backbone
+
+STORED = ROOT / "tests/formats"
 
 
-@pytest.mark.parametrize("folder", sorted((ROOT / "tests/formats").iterdir()), ids=lambda f: f.name)
+@pytest.mark.parametrize("folder", sorted(STORED.glob("[0-9]")), ids=lambda f: f.name)
 def test_a_stored_model_and_its_decisions(folder, tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
     labels, exported = str(tmp_path / "labels.csv"), str(tmp_path / "dwc.csv")
@@ -45,4 +48,6 @@ def test_a_stored_model_and_its_decisions(folder, tmp_path, monkeypatch):
         == 0
     )
     assert pd.read_csv(exported)["scientificName"].tolist() == ["Alcidae"]
-    assert read_decisions(folder / "decisions.csv")["path"].tolist() == [str(folder / "scan.jpg")]
+    backbone = Backbone(folder / "model/backbone.parquet")
+    learnt, _ = lessons([folder / "decisions.csv"], [], backbone, tmp_path)
+    assert learnt[["path", "name"]].to_numpy().tolist() == [[str(folder / "scan.jpg"), "Alcidae"]]

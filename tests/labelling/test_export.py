@@ -1,45 +1,188 @@
-import io
+"""Labels and decisions as Darwin Core."""
+
+import json
 import zipfile
-from xml.etree import ElementTree
 
 import pandas as pd
+import pytest
+from deciding import act, decisions, digest_of, label, labels, old_act, saved
+from dwca.read import DwCAReader
+from workflows import ROOT
 
 from zice.cli.main import main
+from zice.config.publication import Publication
+from zice.config.study import STARTER
+from zice.errors import ZiceError
+from zice.labelling.darwin_core.exporting import export_labels
+from zice.labelling.decisions import to_check
+from zice.labelling.model import SavedModel
+
+MODEL = ROOT / "tests/formats/2/model"
+STATUS, VERIFIED = "identificationVerificationStatus", "verified by a person"
+ABOUT = ["--title=Plates <of> birds & beasts", "--publisher=A library", "--licence=CC BY 4.0"]
+ABOUT += ["--contact=Given Surname <data@example.org>"]
+LEFT, RIGHT = {"box": "0,0,100,100"}, {"box": "100,100,1000,100", "figure": 2}
 
 
-def test_darwin_core_marks_the_machine_and_keeps_the_history(finished_run, model, tmp_path):
-    labels = finished_run / "results/museum/labels/labels.csv"
-    answered = pd.read_csv(labels).dropna(subset="safe_taxon").drop_duplicates("file")
-    decision = {"scan": answered["file"].iloc[0], "name": "Laridae", "identified_by": "=Curator"}
-    pd.DataFrame([decision]).to_csv(tmp_path / "decisions.csv", index=False)
-    command = [
-        "export",
-        labels,
-        "--model",
-        model,
-        "--decisions",
-        tmp_path / "decisions.csv",
-        "--output",
-        tmp_path / "dwc.zip",
+@pytest.fixture
+def export(tmp_path):
+    """The records by `occurrenceID`, and the problems by scan."""
+
+    def run(rows, *acts, model=MODEL):
+        tables = [labels(*batch) for batch in (rows if isinstance(rows, tuple) else [rows])]
+        output, listed = tmp_path / "out.csv", tmp_path / "out.to_check.csv"
+        arguments = [decisions(*acts)], SavedModel.load(model), Publication(), [output]
+        records = export_labels(tables, *arguments).set_index("occurrenceID")
+        assert records.index.is_unique
+        problems = pd.read_csv(listed)[["scan", "problem"]].to_numpy() if listed.exists() else []
+        return records, dict(problems)
+
+    return run
+
+
+def command(*arguments):
+    return main(["export", *map(str, arguments), f"--model={MODEL}"])
+
+
+def terms(row):
+    return {term.rpartition("/")[2]: cell for term, cell in row.data.items()}
+
+
+def test_an_independent_reader_gets_the_whole_archive(tmp_path):
+    record = {"identifier": "OBJ 1", "date": "1840-48", "url": "https://example.org/a.jpg"}
+    record |= {"licence": "CC0", "credit": "=Gould", "artist": 'The "elder",\nwho drew it'}
+    record |= {"master": "S:\\private\\a.tif", "note": "See /home/private/a.tif"}
+    first = [label("/home/private/a.jpg", digest=digest_of("a.jpg"), **record)]
+    files = [
+        saved(labels(*first), tmp_path / "1.csv"),
+        saved(labels(label("b")), tmp_path / "2.csv"),
     ]
-    assert main(list(map(str, command))) == 0
+    for by, name in (("A", "Pica pica"), ("B", "Aves")):
+        files += ["--decisions", saved(decisions(act(by, name)), tmp_path / f"{by}.csv")]
+    assert command(*files, *ABOUT, "--output", output := tmp_path / "out.zip") == 0
 
-    tables = []
-    with zipfile.ZipFile(tmp_path / "dwc.zip") as archive:
-        for part in ElementTree.fromstring(archive.read("meta.xml")):
-            tables.append(pd.read_csv(io.BytesIO(archive.read(part.find(".//{*}location").text))))
-            for field in part.findall("{*}field"):
-                assert field.get("term").endswith("/" + tables[-1].columns[int(field.get("index"))])
-    current, history = tables
-    reviewed = current.iloc[-1]
-    assert reviewed[["scientificName", "taxonRank", "order", "identifiedBy"]].tolist() == [
-        "Laridae",
-        "family",
-        "Charadriiformes",
-        "'=Curator",
+    with DwCAReader(output) as archive:
+        reviewed, unreviewed = archive.rows
+        *history, image = map(terms, reviewed.extensions)
+        dataset = archive.metadata.find("dataset")
+    expected = {"occurrenceID": "OBJ 1", "catalogNumber": "OBJ 1", "eventDate": "1840/1848"}
+    expected |= {"scientificName": "Pica pica", "family": "Corvidae", STATUS: VERIFIED}
+    assert expected.items() <= terms(reviewed).items()
+    assert json.loads(terms(reviewed)["dynamicProperties"])["artist"] == record["artist"]
+    assert [terms(row)["basisOfRecord"] for row in (reviewed, unreviewed)] == [
+        "MachineObservation"
+    ] * 2
+    assert unreviewed.id == f"sha256:{digest_of('b')}" and "machine" in terms(unreviewed)[STATUS]
+    assert [row["scientificName"] for row in history] == ["Corvidae", "Pica pica", "Aves"]
+    assert [row["identifiedBy"] for row in history[1:]] == ["A", "B"]
+    assert (image["identifier"], image["license"]) == (record["url"], "CC0")
+    assert image["creator"] == "'=Gould"
+    assert dataset.findtext("title") == "Plates <of> birds & beasts"
+    assert dataset.findtext("creator/individualName/surName") == "Surname"
+    assert dataset.findtext("contact/electronicMailAddress") == "data@example.org"
+    assert "/licenses/by/4.0" in dataset.find("intellectualRights/para/ulink").get("url")
+    with zipfile.ZipFile(output) as files:
+        assert not any(b"private" in files.read(name) for name in files.namelist())
+
+
+def test_no_description_is_invented(tmp_path, caplog, capsys):
+    given = saved(labels(label()), tmp_path / "labels.csv"), "--output", tmp_path / "out.zip"
+    assert command(*given) == 0 and "--publisher" in caplog.text
+    with DwCAReader(given[-1]) as archive:
+        assert archive.metadata is None and len(archive.rows) == 1
+    for options, cause in (
+        (ABOUT[:2], "also needs: `licence`, `contact`"),
+        ([*ABOUT, "--licence=CC-BY-SA"], "not `CC-BY-SA`"),
+        ([*ABOUT, "--contact=Someone"], "EMAIL"),
+    ):
+        assert command(*given, *options) == 1 and cause in capsys.readouterr().err
+
+
+def test_decisions_follow_content_and_never_names(export):
+    rows = [label("moved/x.jpg", digest=digest_of("a.jpg")), label("b.jpg", digest="new")]
+    records, problems = export(rows, *(act("A", "Alca torda", f"{n}.jpg") for n in "abc"))
+    assert records["scientificName"].tolist() == ["Alca torda", "Corvidae"]
+    assert problems == {"b.jpg": to_check.REPLACED, "c.jpg": to_check.NOT_LABELLED}
+    assert export(rows)[1] == {}  # the earlier list is gone
+
+
+@pytest.mark.parametrize("what", ["wrong", "not an animal", "cannot be identified", "dropped"])
+def test_a_rejection_keeps_a_figure_out(export, what):
+    row = act("A", what, rejected="Corvidae" if what == "wrong" else None)
+    records, problems = export([label(), label("b.jpg")], row)
+    assert records.index.tolist() == [f"sha256:{digest_of('b.jpg')}"] and not problems
+
+
+def test_a_conflict_is_not_verified(export):
+    acts = [act("A", "Pica pica"), act("B", "Alca torda")]
+    acts += [act("A", "Aves", "b.jpg"), act("B", "not an animal", "b.jpg")]
+    records, problems = export([label(), label("b.jpg")], *acts)
+    assert records[["scientificName", STATUS]].to_numpy().tolist() == [["Aves", "disputed"]]
+    assert problems == dict.fromkeys(["a.jpg", "b.jpg"], to_check.CONFLICT)
+
+
+def test_each_figure_keeps_its_identifier_through_new_labels(export):
+    sheet = [label(identifier="S", **LEFT), label(identifier="S", **RIGHT)]
+    acts = [act("A", "Alca torda", **RIGHT), act("A", "Laridae", box="0,500,50,50")]
+    unreviewed, reviewed = export(sheet)[0], export(sheet, *acts)[0]
+    assert reviewed["scientificName"].tolist() == ["Corvidae", "Alca torda", "Laridae"]
+    assert reviewed.index[:2].equals(unreviewed.index) and set(reviewed["catalogNumber"]) == {"S"}
+
+    moved = [sheet[1] | {"box": "110,95,990,100", "figure": 1}, sheet[0] | {"figure": 2}]
+    again = export(moved, *acts)[0]
+    assert again["scientificName"].to_dict() == reviewed["scientificName"].to_dict()
+
+
+def test_identifiers_are_unique(export):
+    rows = [label("a.jpg", identifier="S"), label("b.jpg", identifier="S")]
+    rows += [label(f"book.pdf#page={page}", identifier="B") for page in (1, 2)]
+    records, problems = export((rows, [label("copy.jpg", digest=digest_of("a.jpg"))]))
+    assert len(records) == 4 and records.index[2:].tolist() == ["B", "B:page-2"]
+    assert problems == dict.fromkeys(["a.jpg", "b.jpg"], to_check.SHARED_IDENTIFIER)
+
+
+@pytest.mark.parametrize("box", ["1,001,001,000,100", "1001001000100", "100;100;1000;100"])
+def test_a_box_that_a_spreadsheet_took_for_a_number(export, box):
+    sheet = [label(**LEFT), label(**RIGHT)]
+    records, _ = export(sheet, act("A", "Alca torda", box=box))
+    assert records["scientificName"].tolist() == ["Corvidae", "Alca torda"]
+    with pytest.raises(ZiceError, match=r"the box `1E\+12`"):
+        export(sheet, act("A", "Alca torda", box="1E+12"))
+
+
+def test_format_1_needs_one_scan_of_one_figure(export, tmp_path):
+    (tmp_path / "d.jpg").write_bytes(b"what was seen")
+    first = [
+        label(),
+        label("b.jpg", **LEFT),
+        label("b.jpg", **RIGHT),
+        label("c.jpg"),
+        label("d.jpg"),
     ]
-    assert current["scientificName"][:-1].tolist() == answered["safe_taxon"][1:].tolist()
-    assert current["identificationVerificationStatus"].str.contains("machine").tolist() == [
-        True
-    ] * (len(answered) - 1) + [False]
-    assert len(history) == len(answered) + 1
+    acts = [old_act("A", "Alca torda", f"{name}.jpg") for name in "abc"]
+    acts.append(old_act("A", "Alca torda", "d.jpg", file=str(tmp_path / "d.jpg")))
+    records, problems = export((first, [label("c.jpg", digest="other")]), *acts)
+    assert (records[STATUS] == VERIFIED).tolist() == [True] + [False] * 5
+    causes = to_check.NOT_ONE_FIGURE, to_check.NAME_OF_SEVERAL, to_check.REPLACED
+    assert problems == dict(zip(["b.jpg", "c.jpg", "d.jpg"], causes, strict=True))
+
+
+def test_labels_without_digests(export):
+    rows = [label(name, digest="", box="", figure="") for name in ("a.jpg", "/home/private/b.jpg")]
+    records, problems = export(rows, old_act("A", "Alca torda"), act("B", "Laridae"))
+    assert records["scientificName"]["a.jpg"] == "Alca torda" and "private" not in records.to_csv()
+    assert problems == {"a.jpg": to_check.OLD_LABELS}
+
+
+def test_homonyms_and_unknown_names(export):
+    above = ["Arthropoda > Insecta > Lepidoptera", "Mollusca > Bivalvia > Nuculanida", ""]
+    acts = [
+        act("A", "Saturnia", scan, rank="genus", lineage=lineage)
+        for scan, lineage in zip("abc", above, strict=True)
+    ]
+    acts.append(act("A", "Pica pica", "d", name="Pica picca"))
+    guess = {"phylum": "Mollusca", "class": "Bivalvia", "order": "", "family": "", "genus": ""}
+    by_machine = label("e", safe_rank="genus", safe_taxon="Saturnia", **guess)
+    records, problems = export([*map(label, "abcd"), by_machine], *acts, model=STARTER)
+    assert records["family"].tolist() == ["Saturniidae", "Malletiidae", "Malletiidae"]
+    assert problems == dict.fromkeys("cd", to_check.UNKNOWN_NAME)

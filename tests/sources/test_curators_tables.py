@@ -6,7 +6,7 @@ import pytest
 from zice.config.data import Collection
 from zice.demo.collection import demo_lineages, write_backbone
 from zice.errors import ZiceError
-from zice.sources.decisions import read_decided
+from zice.labelling.decisions.reading import read_acts
 from zice.stages.dataset import catalogue, match
 from zice.taxonomy.backbone import open_dump
 
@@ -36,9 +36,9 @@ def test_a_correction_that_applies_to_nothing_is_reported(tmp_path, caplog):
 
 
 def decided(folder, dates, version="1"):
-    rows = "".join(f"a.jpg;Pica pica;{date};{version}\n" for date in dates)
+    rows = "".join(f"{n}.jpg;Pica pica;{date};{version}\n" for n, date in enumerate(dates))
     (folder / "d.csv").write_text(f"file;name;date;format\n{rows}")
-    return read_decided(folder / "d.csv", "file")["date"].tolist()
+    return [act.date for act in read_acts([folder / "d.csv"])]
 
 
 def test_dates_come_back_in_iso_form(tmp_path):
@@ -58,7 +58,7 @@ def test_one_clear_date_settles_the_column(tmp_path):
         (["01/03/2027"], "1", "could be 2027-01-03 or 2027-03-01"),
         (["13/03/2027", "03/13/2027", "01/03/2027"], "1", "could be"),
         (["2027-02-30"], "1", "cannot be read"),
-        ([""], "2.0", "newer release"),
+        ([""], "3.0", "newer release"),
         ([""], "one", "`format` is `one`"),
     ],
 )
@@ -70,13 +70,3 @@ def test_unclear_decisions_name_the_cause(tmp_path, dates, version, cause):
 @pytest.mark.parametrize("version", ["1.0", "1,00"])
 def test_the_format_is_a_number(tmp_path, version):
     assert decided(tmp_path, ["2027-03-01"], version) == ["2027-03-01"]
-
-
-def test_a_later_decision_replaces_one_from_another_folder(tmp_path):
-    (tmp_path / "later").mkdir()
-    (tmp_path / "a.jpg").touch()
-    tables = [tmp_path / "d.csv", tmp_path / "later/d.csv"]
-    tables[0].write_text("file,name\na.jpg,Pica pica\n")
-    tables[1].write_text("file,name\n../a.jpg,Alca torda\n")
-    catalogue.run("illustrations", Collection(), tmp_path / "c.parquet", decisions=tables)
-    assert pd.read_parquet(tmp_path / "c.parquet")["name"].tolist() == ["Alca torda"]

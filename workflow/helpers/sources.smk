@@ -61,8 +61,23 @@ def collection(kind):
     return Collection(path=path, root=given.root, more=given.more)
 
 
-def decisions(kind):
-    return CONFIG.illustrations.decisions if kind == "illustrations" else []
+def decided(part, kind="illustrations"):
+    """The `named` or the `rejected` figures, if there are any decisions."""
+    given = kind == "illustrations" and CONFIG.illustrations.decisions
+    return [f"{OUT}/decisions/{part}.parquet"] if given else []
+
+
+def folders_of_decided_scans():
+    scans = CONFIG.labelling.scans
+    return [*CONFIG.illustrations.decided_scans, *([scans] if scans else [])]
+
+
+@cache
+def files_of_decisions():
+    """The tables of decisions, and the files that hold their scans."""
+    from zice.labelling.decisions.locating import decided_files
+
+    return or_exit(decided_files, CONFIG.illustrations.decisions, folders_of_decided_scans(), CACHE)
 
 
 def catalogued_files(wildcards):
@@ -73,10 +88,9 @@ def catalogued_files(wildcards):
 def files_of(kind):
     """The user's tables, and every image on disk that they name."""
     from zice.sources.catalogue import local_files
-    from zice.sources.decisions import decided_files
 
     listed = or_exit(local_files, getattr(CONFIG, kind), kind != "verification")
-    return listed + or_exit(decided_files, decisions(kind))
+    return listed + (files_of_decisions() if decided("named", kind) else [])
 
 
 def not_animal_files(_):

@@ -6,6 +6,7 @@ rule catalogue:
     input:
         **demo_inputs(),
         listings=listings,
+        decisions=lambda w: decided("named", w.kind),
     output:
         catalogue=f"{OUT}/catalogue/{{kind}}.parquet",
     log:
@@ -22,9 +23,7 @@ rule catalogue:
     params:
         **stage(
             "dataset.catalogue",
-            lambda w: dict(
-                kind=w.kind, collection=collection(w.kind), decisions=decisions(w.kind)
-            ),
+            lambda w: dict(kind=w.kind, collection=collection(w.kind)),
             watch=catalogued_files,
         ),
     shell:

@@ -1,8 +1,39 @@
-# In: the dataset, and a folder of scans. Out: the model, labels, a review page, Darwin Core.
+# In: the dataset, decisions and scans. Out: the model, labels, a review page, Darwin Core.
 
 LABELLING = CONFIG.labelling
 # The label stage takes these as settings, since it looks after them itself, as in `zice label`.
 LABELS, REVIEW = f"{OUT}/labels/labels.csv", f"{OUT}/labels/review"
+
+
+rule decisions:
+    """Merge the review page's decisions, and find their scans."""
+    output:
+        named=f"{OUT}/decisions/named.parquet",
+        rejected=f"{OUT}/decisions/rejected.parquet",
+        to_check=f"{OUT}/decisions_to_check.csv",
+    log:
+        log_file("decisions"),
+    benchmark:
+        timing_file("decisions")
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=240,
+    params:
+        **stage(
+            "labelling.decisions",
+            dict(
+                tables=CONFIG.illustrations.decisions,
+                folders=folders_of_decided_scans(),
+                cache=CACHE,
+            ),
+            watch=lambda _: files_of_decisions(),
+        ),
+    shell:
+        STAGE
 
 
 rule model:
@@ -12,6 +43,7 @@ rule model:
         weights=f"{OUT}/encoders/{BEST.encoder}",
         backbone=rules.backbone.output.backbone,
         images=expand(rules.inspect_images.output.images, kind=["illustrations", "photographs"]),
+        rejected=decided("rejected"),
         inferred=rules.old_names.output.inferred,
         _rows=rules.old_names.output._rows,
     output:
@@ -118,10 +150,10 @@ if LABELLING.scans:
             STAGE
 
     rule export:
-        """Export the safe answers as Darwin Core."""
+        """Export the safe answers and the decisions as Darwin Core."""
         input:
             model=rules.model.output.model,
-            labels=LABELS,
+            labels=[LABELS],
         output:
             outputs=multiext(f"{OUT}/labels/darwin_core", ".csv", ".zip"),
         log:
@@ -135,6 +167,14 @@ if LABELLING.scans:
             mem_mb=1000,
             runtime=10,
         params:
-            **stage("labelling.export"),
+            **stage(
+                "labelling.export",
+                dict(
+                    decisions=CONFIG.illustrations.decisions,
+                    publication=CONFIG.publication,
+                    cache=CACHE,
+                ),
+                watch=CONFIG.illustrations.decisions,
+            ),
         shell:
             STAGE

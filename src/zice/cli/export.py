@@ -8,8 +8,16 @@ from zice.storage.ownership import making_file
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("labels", type=Path, metavar="LABELS.csv")
-    parser.add_argument("--decisions", type=Path, metavar="FILE.csv", help="from the review page")
+    parser.add_argument("labels", type=Path, nargs="+", metavar="LABELS.csv")
+    parser.add_argument(
+        "--decisions",
+        type=Path,
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE.csv",
+        help="from the review page; any number, in any order",
+    )
     parser.add_argument(
         "--output",
         required=True,
@@ -18,11 +26,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=".csv for a table, .zip for an archive",
     )
     add_model(parser)
+    about = parser.add_argument_group("to describe the dataset, as GBIF needs")
+    about.add_argument("--title", metavar="TEXT")
+    about.add_argument("--publisher", metavar="INSTITUTION")
+    about.add_argument("--licence", "--license", help="of the records: CC0, CC-BY or CC-BY-NC")
+    about.add_argument("--contact", metavar="'NAME <EMAIL>'", help="also cited as the author")
+    about.add_argument("--description", metavar="TEXT", help="optional")
 
 
-def main(labels: Path, decisions: Path | None, model: Path | None, output: Path) -> None:
-    check_output("export", output, [".csv", ".zip"], labels, decisions)
+def main(
+    labels: list[Path], decisions: list[Path], model: Path | None, output: Path, **about: str | None
+) -> None:
+    check_output("export", output, [".csv", ".zip"], *labels, *decisions)
+    from zice.config.publication import Publication
     from zice.stages.labelling import export as stage
 
     with making_file(output, "export"):
-        stage.run(labels, model, [output], decisions)
+        stage.run(labels, decisions, model, Publication(**about), [output])

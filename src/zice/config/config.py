@@ -12,6 +12,7 @@ from zice.config.data import Collection, Illustrations, Split, Taxonomy, Text, V
 from zice.config.encoders import DEFAULT_ENCODERS, Encoder
 from zice.config.live import Services
 from zice.config.models import DEFAULT_MODELS, Training, Tree
+from zice.config.publication import Publication
 from zice.config.study import Demo, Labelling, Plan, SavedModelSettings, Study
 from zice.config.visen import CAPTIONER, RES101, VisenSettings
 
@@ -65,6 +66,8 @@ class Config(Services, VisenSettings):
     saved_model: SavedModelSettings = SavedModelSettings()
     """The model to label with, in results/NAME/model. The study's figures never include it."""
     labelling: Labelling = Labelling()
+    publication: Publication = Publication()
+    """What GBIF needs to know of the Darwin Core archive of those labels (docs/publishing.md)."""
     demo: Demo = Demo()
     """Replaces the same settings of `training` in the demo, to keep it quick."""
 
@@ -161,7 +164,8 @@ class Config(Services, VisenSettings):
 
     def shareable(self) -> dict[str, Any]:
         """The settings that shape results: none that is private or only about a machine."""
-        return self.model_dump(mode="json", exclude={"cache", "contact", "shards", "gpu", "http"})
+        private = {"cache", "contact", "shards", "gpu", "http", "publication"}
+        return self.model_dump(mode="json", exclude=private)
 
     def plan(self, model: str) -> Plan:
         in_depth = model in {"paper", "best", "strict", "names_only", *self.study.in_depth}

@@ -30,6 +30,8 @@ class Collection(Settings):
 class Illustrations(Collection):
     decisions: list[InputPath] = []
     """Tables exported by the review page. They add training plates only."""
+    decided_scans: list[InputPath] = []
+    """Folders in which to look for decided scans that have moved."""
 
 
 class Verification(Collection):

@@ -35,18 +35,6 @@ class Labelling(Settings):
     candidates: InputPath | None = None
 
 
-class Publication(Settings):
-    title: str | None = None
-    publisher: str | None = None
-    """The institution that publishes the records."""
-    licence: str | None = None
-    """Of the records, not of the images: CC0, CC-BY or CC-BY-NC."""
-    contact: str | None = None
-    """An email address, or `NAME <ADDRESS>`."""
-    description: str | None = None
-    """A paragraph on the collection."""
-
-
 class SavedModelSettings(Settings):
     start_from: Annotated[
         Literal["starter"] | InputPath | None, Field(union_mode="left_to_right")

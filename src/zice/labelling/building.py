@@ -12,8 +12,16 @@ from zice.config.encoders import Encoder
 from zice.dataset.inferred import INFERRED
 from zice.embeddings.prompts import name_prompts
 from zice.errors import ZiceError
-from zice.labelling.final import Exemplars, FinalModel, inferred_rows
+from zice.labelling.decisions.acts import NO_ANIMAL
+from zice.labelling.final import (
+    NOT_ANIMAL,
+    SAME_PICTURE_COSINE,
+    Exemplars,
+    FinalModel,
+    inferred_rows,
+)
 from zice.labelling.ranker import PROMPT_COLUMNS, SPECIES_COLUMNS, Encode, KnownNames
+from zice.labelling.rejections import Rejections
 from zice.ranks import LINEAGE
 from zice.sources.catalogue import read_collection
 from zice.sources.digests import image_digests
@@ -22,7 +30,6 @@ from zice.taxonomy.placing import in_backbone
 
 EXEMPLAR_COLUMNS = ["kind", "digest", *SPECIES_COLUMNS, "source", "credit", "licence", "url"]
 MIN_LARGE_GENUS = 20
-SAME_PICTURE_COSINE = 0.93  # mirrored and recompressed copies of real plates have 0.94 or more
 
 
 def own_exemplars(kinds: dict[str, tuple[pd.DataFrame, Floats]]) -> Exemplars:
@@ -48,12 +55,41 @@ def not_animal_images(
     path: Path, weights: Path, encoder: Encoder, cache: Path
 ) -> tuple[pd.DataFrame, Floats]:
     """The table and features of a folder, or a catalogue, of images without an animal."""
-    from zice.images.features import image_features
-
     table = read_collection(Collection(path=path), named=False)
     table = with_digests(table, "saved_model.not_animals", cache).drop_duplicates("digest")
-    features, rows = image_features(table, weights, encoder, cache)
-    return table, features[~rows["digest"].duplicated()]
+    return table, _features(table, weights, encoder, cache)
+
+
+def rejections_of(
+    rejected: pd.DataFrame, weights: Path, encoder: Encoder, cache: Path
+) -> Rejections:
+    """From the decisions that reject a figure: `path, digest, decision, name`."""
+    table = rejected.assign(taxon=rejected["name"].mask(rejected["name"] == ""))
+    table = table.drop_duplicates(["digest", "decision", "taxon"], ignore_index=True)
+    return Rejections(
+        table, unit_rows(_features(table, weights, encoder, cache).astype(np.float32))
+    )
+
+
+def with_not_animals(own: Exemplars, rejections: Rejections) -> Exemplars:
+    """Add the figures in which a person saw no animal."""
+    table = rejections.table
+    new = (table["decision"] == NO_ANIMAL) & ~table["digest"].isin(own.table["digest"])
+    if not new.any():
+        return own
+    images = table.loc[new, ["digest"]].assign(reviewed=True)
+    added = own_exemplars({NOT_ANIMAL: (images, rejections.features[new])})
+    joined = pd.concat([own.table, added.table], ignore_index=True)
+    return Exemplars(joined, np.vstack([own.features, added.features]))
+
+
+def _features(images: pd.DataFrame, weights: Path, encoder: Encoder, cache: Path) -> Floats:
+    """Of each row's first view."""
+    from zice.images.features import image_features
+
+    features, rows = image_features(images, weights, encoder, cache)
+    first = rows.drop_duplicates("digest").reset_index().set_index("digest")["index"]
+    return features[first[images["digest"]].to_numpy()]
 
 
 def with_inherited(own: Exemplars, base: FinalModel, backbone: Backbone) -> Exemplars:

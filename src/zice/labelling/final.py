@@ -12,6 +12,7 @@ from zice.labelling.ranker import Ranker
 from zice.ranks import ORDER
 
 PLATE, PHOTOGRAPH, NOT_ANIMAL = "plate", "photograph", "not_animal"
+SAME_PICTURE_COSINE = 0.93  # mirrored and recompressed copies of real plates have 0.94 or more
 
 
 @dataclass(frozen=True)

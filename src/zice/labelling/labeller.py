@@ -17,6 +17,7 @@ from zice.labelling.model import SavedModel
 from zice.labelling.reader import ScanReader
 from zice.labelling.scans import Scan
 from zice.labelling.table import label_table
+from zice.labelling.withholding import withhold_rejected
 from zice.storage.cache import cache_folder
 
 BLOCK = 64
@@ -56,6 +57,7 @@ class Labeller:
             for figure, verdict in zip(block, verdicts, strict=True):
                 figure.verdict = verdict
         apply_captions(scans, self.model, self.judge)
+        withhold_rejected(figures, self.model)
 
     def table(self, scans: list[Scan], columns: list[str]) -> pd.DataFrame:
         return label_table(scans, self.candidates.table, columns)

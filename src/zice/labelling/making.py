@@ -1,7 +1,7 @@
 """Make the model folder from a collection's exemplars."""
 
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from zice.config.encoders import Encoder
@@ -11,11 +11,12 @@ from zice.embeddings.text_tower import TextTower
 from zice.errors import ZiceError
 from zice.labelling import building
 from zice.labelling.content import PROMPTS
-from zice.labelling.final import PLATE, Exemplars, FinalModel
+from zice.labelling.final import PLATE, Exemplars
 from zice.labelling.fitting import MIN_CALIBRATION_PLATES, fit_final_model
 from zice.labelling.model import SavedModel, compress_names
 from zice.labelling.quality import quality_table, summary
 from zice.labelling.ranker import distinct_prompts
+from zice.labelling.rejections import Rejections
 from zice.models.tree.folds import FOLDS
 from zice.storage.artifacts import save_table
 from zice.storage.atomic import save_text
@@ -43,11 +44,15 @@ class ModelMaker:
     weights: Path
     backbone: Backbone
     cache: Path
+    rejections: Rejections = field(default_factory=Rejections)
 
     def make(self, own: Exemplars, reliability: float, synthetic: bool, folder: Path) -> None:
-        base, origin = (None, "") if synthetic else self.base()
-        exemplars, others = own, []
-        if base:
+        saved, origin = (None, "") if synthetic else self.base()
+        base, exemplars, others = saved.fitted if saved else None, own, []
+        rejections = self.rejections
+        if saved and base:
+            named = own.table["digest"][own.table["reviewed"]]
+            rejections = rejections.with_inherited(saved.rejections, named)
             exemplars = building.with_inherited(own, base, self.backbone)
             others.append(in_backbone(base.species, self.backbone))
         if self.settings.wide_candidates:
@@ -90,11 +95,12 @@ class ModelMaker:
             summary=sentences,
             fitted=fitted,
         ).save()
+        rejections.save(folder)
         shutil.copytree(self.weights, folder / "encoder", ignore=shutil.ignore_patterns(".*"))
         taxa = with_species(self.backbone, species)
         write_backbone(taxa, self.backbone.version, folder / "backbone.parquet")
 
-    def base(self) -> tuple[FinalModel | None, str]:
+    def base(self) -> tuple[SavedModel | None, str]:
         """The model to add to, and a clause that says which it is."""
         start = self.settings.start_from
         if start is None:
@@ -102,7 +108,7 @@ class ModelMaker:
         base = SavedModel.load(STARTER if start == "starter" else Path(start))
         if base.encoder_key == self._encoder_key():
             return (
-                base.fitted,
+                base,
                 f" added to {'the starter model' if start == 'starter' else 'another'}",
             )
         if start == "starter":

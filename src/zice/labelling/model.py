@@ -24,6 +24,7 @@ from zice.evaluation.safe import Calibration
 from zice.labelling.content import ContentModel
 from zice.labelling.final import NOT_ANIMAL, PLATE, Exemplars, FinalModel
 from zice.labelling.ranker import KnownNames, Ranker, distinct_prompts
+from zice.labelling.rejections import Rejections
 from zice.models.base import NAME_SCALE
 from zice.models.tree.whitening import Whitening
 from zice.storage.artifacts import load_matrix, save_compact
@@ -52,6 +53,10 @@ class SavedModel:
         return Backbone(self.folder / "backbone.parquet")
 
     @cached_property
+    def rejections(self) -> Rejections:
+        return Rejections.load(self.folder)
+
+    @cached_property
     def weights(self) -> Path:
         """The encoder's folder: the model's own copy, or else one fetched by its name."""
         if (self.folder / "encoder").is_dir():
@@ -61,7 +66,7 @@ class SavedModel:
         return model_files(self.encoder.model)[0].parent
 
     def save(self) -> None:
-        """Write all but the encoder and the backbone, which are copied as they are."""
+        """Write all but the rejections, the encoder and the backbone."""
         fitted, ranker, exemplars = self.fitted, self.fitted.ranker, self.fitted.exemplars
         tables = {"species": fitted.species, "taxa": ranker.taxa, "exemplars": exemplars.table}
         for name, table in tables.items():

@@ -58,6 +58,8 @@ class Recipe:
         # An inferred name may be wrong, and was chosen for suiting the picture.
         self.asked &= ~inferred_rows(table)
         self.folds = book_folds(table["source"], self.asked, self.kinds)
+        # A person's "not an animal" is mostly one that the model got wrong, so it is no fair trial.
+        self.folds[(self.kinds == NOT_ANIMAL) & table["reviewed"].to_numpy()] = NO_FOLD
         self.prompts, self.names = pd.Index([]), None
         if name_vectors is not None:
             self.prompts = distinct_prompts(species)

@@ -28,6 +28,8 @@ MISQUOTED = [""]
 
 Row = tuple[int, list[str]]  # the line number, and the cells
 
+Table = Path | pd.DataFrame
+
 
 class NoHeader(ZiceError):
     """A file has no row that names the required columns."""
@@ -67,6 +69,17 @@ def read_table(path: Path, *required: Sequence[str]) -> pd.DataFrame:
     if len(tables) > 1:
         raise ZiceError(f"{path} has several sheets with {columns}. Keep one.")
     return tables[0]
+
+
+def given_table(table: Table, *required: Sequence[str]) -> pd.DataFrame:
+    """As `read_table`, which a DataFrame has been through already."""
+    if isinstance(table, Path):
+        return read_table(table, *required)
+    for names in required:
+        if not set(names) & set(table):
+            raise ZiceError(f"The table has no column `{names[0]}`.")
+    cells = table.astype("str").rename(columns=str).replace(GUARDED, r"\1", regex=True)
+    return cells.mask(cells == "").reset_index(drop=True)
 
 
 def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:

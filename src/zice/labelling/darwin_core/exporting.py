@@ -1,28 +1,96 @@
 """Export labels and decisions as Darwin Core."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from zice.config.study import Publication
-from zice.errors import ZiceError
-from zice.labelling.darwin_core.records import identifications, write_darwin_core
+from zice.config.publication import Publication
+from zice.labelling.darwin_core.archive import write_archive
+from zice.labelling.darwin_core.identifiers import occurrence_ids
+from zice.labelling.darwin_core.joining import join
+from zice.labelling.darwin_core.labels import LabelledScan, read_labels
+from zice.labelling.darwin_core.public import is_local
+from zice.labelling.darwin_core.records import Records, build_records
+from zice.labelling.decisions.acts import SKIPPED
+from zice.labelling.decisions.merging import in_force
+from zice.labelling.decisions.reading import read_acts
+from zice.labelling.decisions.taxa import with_lineages
+from zice.labelling.decisions.to_check import Problem, problem_table, report
 from zice.labelling.model import SavedModel
+from zice.storage.atomic import save_text
+from zice.storage.cache import cache_folder
+from zice.storage.ownership import making_file, remove
+from zice.storage.tables import Table, to_csv
+
+logger = logging.getLogger(__name__)
+
+UNDESCRIBED = (
+    "The archive has no eml.xml, which GBIF needs. Give --title, --publisher, --licence and "
+    "--contact (in a config, `publication`), or describe the dataset in GBIF's IPT."
+)
 
 
 def export_labels(
-    labels: Sequence[Path | pd.DataFrame],
-    decisions: Sequence[Path | pd.DataFrame],
+    labels: Sequence[Table],
+    decisions: Sequence[Table],
     model: SavedModel,
     publication: Publication,
     outputs: Sequence[Path] = (),
+    cache: Path | None = None,
 ) -> pd.DataFrame:
-    """The occurrences, which are also written to each `.csv` or `.zip` of `outputs`."""
-    files = [table for table in (*labels, *decisions) if isinstance(table, Path)]
-    if len(labels) != 1 or len(decisions) > 1 or len(files) != 1 + len(decisions):
-        raise ZiceError("Give one file of labels, and at most one of decisions.")
-    history = identifications(files[0], files[1] if decisions else None, model)
+    """The occurrences, which are also written to each `.csv` or `.zip` of `outputs`.
+
+    What needs a curator's attention is logged, and listed in `NAME.to_check.csv` beside them.
+    """
+    scans, names = read_labels(labels)
+    acts = [act for act in in_force(read_acts(decisions)) if act.decision != SKIPPED]
+    subjects, problems = join(
+        scans, names, with_lineages(acts, model.backbone), cache_folder(cache)
+    )
+    ids, shared = occurrence_ids(subjects)
+    records = build_records(subjects, ids, model)
     for output in outputs:
-        write_darwin_core(history, output)
-    return history.drop_duplicates("occurrenceID", keep="last")
+        if output.suffix.lower() == ".csv":
+            save_text(to_csv(records.occurrences), output)
+        else:
+            write_archive(records, publication, output)
+            for gap in _gaps(records, publication):
+                logger.warning(gap)
+    _warn_of_paths(scans)
+    _list(problems + shared, outputs[0].with_suffix(".to_check.csv") if outputs else None)
+    return records.occurrences
+
+
+def _gaps(records: Records, publication: Publication) -> Iterator[str]:
+    """What GBIF would find missing."""
+    total = len(records.occurrences)
+    if not publication.is_given:
+        yield UNDESCRIBED
+    elif not publication.contact_parts[0]:
+        yield "GBIF's validator asks for a person to cite. Give the contact as `NAME <ADDRESS>`."
+    if not total:
+        yield "No figure has a safe answer or a name from a person, so the archive is empty."
+    for count, lack in (
+        (records.occurrences["eventDate"].isna().sum(), "a year in `date`, which GBIF asks for"),
+        (total - len(records.multimedia), "a web address in `url`, so GBIF shows no image of them"),
+        (records.multimedia["license"].isna().sum(), "a `licence` for their image"),
+    ):
+        if count:
+            yield f"{count:,} of {total:,} records lack {lack}."
+
+
+def _warn_of_paths(scans: list[LabelledScan]) -> None:
+    if columns := {name for scan in scans for name, cell in scan.record.items() if is_local(cell)}:
+        listed = ", ".join(f"`{name}`" for name in sorted(columns))
+        logger.warning("Cells of %s hold a local path or a login, and are left out.", listed)
+
+
+def _list(problems: list[Problem], file: Path | None) -> None:
+    if file and problems:
+        with making_file(file, "export"):
+            save_text(to_csv(problem_table(problems)), file)
+    elif file:
+        remove(file, "export")
+    report(problems, file)

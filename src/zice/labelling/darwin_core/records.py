@@ -1,140 +1,116 @@
-"""Identifications as Darwin Core: a flat table, or an archive with the identification history."""
+"""The tables of an archive: occurrences, their identifications, and their images."""
 
-import datetime
-import zipfile
-from pathlib import Path
-from xml.etree import ElementTree as xml
+import json
+import mimetypes
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 import pandas as pd
 
-from zice.errors import ZiceError
+from zice.labelling.darwin_core.identifications import (
+    IDENTIFICATION,
+    identifications,
+    safe_lineages,
+)
+from zice.labelling.darwin_core.joining import Subject
+from zice.labelling.darwin_core.labels import Row
+from zice.labelling.darwin_core.public import file_name, public_cells
 from zice.labelling.model import SavedModel
-from zice.ranks import LINEAGE
-from zice.sources.decisions import read_decided
-from zice.storage.atomic import atomic, save_text
-from zice.storage.tables import read_table, to_csv
-from zice.taxonomy.matching import match_names
-from zice.taxonomy.tree import distinct_taxa, finest_taxon
-from zice.version import __version__
+from zice.sources.dates import library_date
 
-TERMS = "http://rs.tdwg.org/dwc/terms/"
-IDENTIFICATION = [
-    "identificationID",
-    "scientificName",
-    "taxonRank",
-    *LINEAGE,
-    "identifiedBy",
-    "dateIdentified",
-    "identificationVerificationStatus",
-    "identificationRemarks",
+OCCURRENCE = [
+    *("occurrenceID", "basisOfRecord", *IDENTIFICATION, "verbatimIdentification", "catalogNumber"),
+    *("eventDate", "verbatimEventDate", "associatedMedia", "associatedReferences"),
+    "dynamicProperties",
 ]
-COLUMNS = ["occurrenceID", "basisOfRecord", *IDENTIFICATION]
+MULTIMEDIA = [
+    *("occurrenceID", "type", "format", "identifier", "references", "title", "description"),
+    *("creator", "source", "license"),
+]
+WEB_ADDRESS = re.compile(r"https?://\S.*", re.IGNORECASE)
 
 
-def identifications(labels: Path, decisions: Path | None, model: SavedModel) -> pd.DataFrame:
-    """The safe answers, then the curator's decisions; a scan's last row is its current one."""
-    columns = ["file"], ["safe_rank"], ["safe_taxon"], ["safe_probability"]
-    rows = read_table(labels, *columns)
-    scans = rows.drop_duplicates("file")
-    parts = [_by_machine(scans.dropna(subset="safe_taxon"), model)]
-    if decisions:
-        decided = read_decided(decisions, "scan")
-        if strays := sorted(set(decided["scan"]) - set(scans["file"])):
-            raise ZiceError(f"{decisions} decides on `{strays[0]}`, which is not in {labels}.")
-        parts.append(_by_curator(decided.drop_duplicates("scan", keep="last"), model, rows))
-    table = pd.concat(parts, ignore_index=True).astype("str")
-    table["scientificName"] = finest_taxon(table).fillna(table["kingdom"])
-    table["taxonRank"] = _finest_rank(table)
-    return table.reindex(columns=COLUMNS)
+@dataclass(frozen=True)
+class Records:
+    occurrences: pd.DataFrame
+    identifications: pd.DataFrame
+    multimedia: pd.DataFrame
 
 
-def write_darwin_core(history: pd.DataFrame, output: Path) -> None:
-    current = history.drop_duplicates("occurrenceID", keep="last")
-    if output.suffix.lower() == ".csv":
-        save_text(to_csv(current), output)
-        return
-    extension = history[["occurrenceID", *IDENTIFICATION]]
-    with atomic(output) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("occurrence.csv", to_csv(current))
-        archive.writestr("identification.csv", to_csv(extension))
-        archive.writestr("meta.xml", _descriptor(list(current), list(extension)))
-
-
-def _finest_rank(table: pd.DataFrame) -> pd.Series:
-    return table[["species", *LINEAGE[::-1]]].notna().idxmax(axis=1)
-
-
-def _by_machine(scans: pd.DataFrame, model: SavedModel) -> pd.DataFrame:
-    taxa = distinct_taxa(model.fitted.species, [*LINEAGE, "species"]).reset_index(drop=True)
-    taxa = taxa.assign(safe_rank=_finest_rank(taxa), safe_taxon=finest_taxon(taxa))
-    table = (
-        scans[["safe_rank", "safe_taxon"]].reset_index().merge(taxa, how="left").set_index("index")
-    )
-    # Of homonyms, the one whose lineage is most like that of the scan's first guess.
-    guessed = scans.reindex(index=table.index, columns=LINEAGE).fillna("").to_numpy()
-    agreement = (table[list(LINEAGE)].fillna("").to_numpy() == guessed).sum(axis=1)
-    table = table.iloc[(-agreement).argsort(kind="stable")]
-    table = table[~table.index.duplicated()].reindex(scans.index)
-    if table["kingdom"].isna().any():
-        raise ZiceError(
-            f"The labels name taxa that {model.folder} does not know. Give the model that made"
-            " them."
-        )
-    return table.assign(
-        occurrenceID=scans["file"],
-        identificationID=scans["file"] + ":machine",
-        basisOfRecord="MachineObservation",
-        identifiedBy=f"ZICE {__version__} (machine)",
-        dateIdentified=datetime.date.today().isoformat(),
-        identificationVerificationStatus="unverified machine identification",
-        identificationRemarks="From an illustration, with probability " + scans["safe_probability"],
+def build_records(subjects: Sequence[Subject], ids: Sequence[str], model: SavedModel) -> Records:
+    safe = safe_lineages(subjects, model)
+    occurrences, histories, images = [], [], []
+    for subject, occurrence in zip(subjects, ids, strict=True):
+        answer = safe.get(subject.labelled) if subject.labelled else None
+        current, history = identifications(subject, answer)
+        if current:
+            current, *history = (_of(occurrence, row) for row in (current, *history))
+            record = public_cells(subject.scan.record)
+            occurrences.append(current | _occurrence(subject, record))
+            histories += history
+            if WEB_ADDRESS.fullmatch(record.get("url", "")):
+                images.append(_image(subject, record) | {"occurrenceID": occurrence})
+    return Records(
+        _table(occurrences, OCCURRENCE),
+        _table(histories, ["occurrenceID", *IDENTIFICATION]),
+        _table(images, MULTIMEDIA),
     )
 
 
-def _by_curator(decided: pd.DataFrame, model: SavedModel, labels: pd.DataFrame) -> pd.DataFrame:
-    columns = ["scan", "name", "decision", "identified_by", "date"]
-    decided = decided.reindex(columns=columns).astype("str")
-    table = match_names(decided["name"], model.backbone).set_axis(decided.index)
-    # A checklist may have brought a species that the backbone lacks. Its label has its lineage.
-    listed = labels.reindex(columns=["species", *LINEAGE]).astype("str").dropna(subset="species")
-    listed = listed.drop_duplicates("species").set_index("species", drop=False)
-    new = table["kingdom"].isna() & table["name"].isin(listed.index)
-    table.loc[new, listed.columns] = listed.loc[table["name"][new]].to_numpy()
-    if table["kingdom"].isna().any():
-        row = next(table[table["kingdom"].isna()].fillna("").itertuples())
-        raise ZiceError(f"The decision `{row.name}` is {row.outcome}. {row.notes}")
-    accepted = "From an illustration; a machine's suggestion that a person accepted"
-    return table.assign(
-        occurrenceID=decided["scan"],
-        identificationID=decided["scan"] + ":reviewed",
-        basisOfRecord="HumanObservation",
-        identifiedBy=decided["identified_by"],
-        dateIdentified=decided["date"],
-        identificationVerificationStatus="verified by a person",
-        identificationRemarks=decided["decision"]
-        .map({"accepted": accepted})
-        .fillna("From an illustration"),
-    )
+def _of(occurrence: str, row: Row) -> Row:
+    own = f"{occurrence}:{row['identificationID']}"
+    return row | {"occurrenceID": occurrence, "identificationID": own}
 
 
-def _descriptor(core: list[str], extension: list[str]) -> bytes:
-    archive = xml.Element("archive", xmlns="http://rs.tdwg.org/dwc/text/")
-    layout = {
-        "encoding": "UTF-8",
-        "fieldsTerminatedBy": ",",
-        "linesTerminatedBy": r"\r\n",
-        "fieldsEnclosedBy": '"',
-        "ignoreHeaderLines": "1",
+def _occurrence(subject: Subject, record: Row) -> Row:
+    cells = public_cells(subject.labelled.cells if subject.labelled else {})
+    ours = {"file": file_name(subject.scan.file), "digest": subject.scan.digest}
+    ours |= {"figure": cells.get("figure", "").removesuffix(".0"), "box": _box(subject)}
+    others = {k: v for k, v in record.items() if k not in ("identifier", "date", "source", "url")}
+    url = record.get("url", "")
+    return {
+        # The evidence is a picture, whoever has looked at it.
+        "basisOfRecord": "MachineObservation",
+        "verbatimIdentification": cells.get("caption", ""),
+        "catalogNumber": record.get("identifier", ""),
+        "eventDate": library_date(record.get("date", "")),
+        "verbatimEventDate": record.get("date", ""),
+        "associatedMedia": url if WEB_ADDRESS.fullmatch(url) else "",
+        "associatedReferences": record.get("source", ""),
+        "dynamicProperties": json.dumps(
+            {key: value for key, value in (ours | others).items() if value}, ensure_ascii=False
+        ),
     }
-    for tag, key, kind, columns in (
-        ("core", "id", "Occurrence", core),
-        ("extension", "coreid", "Identification", extension),
-    ):
-        part = xml.SubElement(archive, tag, layout, rowType=TERMS + kind)
-        xml.SubElement(xml.SubElement(part, "files"), "location").text = f"{kind.lower()}.csv"
-        xml.SubElement(part, key, index="0")
-        for index, column in enumerate(columns):
-            if tag == "core" or index:
-                xml.SubElement(part, "field", index=str(index), term=TERMS + column)
-    xml.indent(archive)
-    return xml.tostring(archive, "utf-8", xml_declaration=True)
+
+
+def _image(subject: Subject, record: Row) -> Row:
+    """An address that is plainly no image, such as a PDF's, is a page that shows it."""
+    url, box = record["url"], _box(subject)
+    kind = mimetypes.guess_type(urlsplit(url).path)[0] or ""
+    is_image = not kind or kind.startswith("image/")
+    return {
+        "type": "StillImage",
+        "format": kind if is_image else "",
+        "identifier" if is_image else "references": url,
+        "title": record.get("identifier") or file_name(subject.scan.file),
+        "description": f"The figure's x, y, width and height in the scan: {box}" if box else "",
+        "creator": record.get("credit", ""),
+        "source": record.get("source", ""),
+        "license": record.get("licence", ""),
+    }
+
+
+def _box(subject: Subject) -> str:
+    decided, labelled = subject.decided, subject.labelled
+    if decided and (decided.is_redrawn or not labelled):
+        return str(decided.box or "")
+    return str(labelled.box or "") if labelled else ""
+
+
+def _table(rows: list[Row], columns: list[str]) -> pd.DataFrame:
+    """Readers of archives take a line for a row, so no cell breaks one."""
+    table = pd.DataFrame(rows, columns=columns, dtype="str")
+    table = table.replace("[\x00-\x1f\x85\u2028\u2029]+", " ", regex=True)
+    return table.mask(table == "")

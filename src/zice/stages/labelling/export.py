@@ -2,13 +2,18 @@
 
 from pathlib import Path
 
-from zice.config.study import STARTER, Publication
+from zice.config.publication import Publication
+from zice.config.study import STARTER
 from zice.labelling.darwin_core.exporting import export_labels
 from zice.labelling.model import SavedModel
 
 
 def run(
-    labels: Path, model: Path | None, outputs: list[Path], decisions: Path | None = None
+    labels: list[Path],
+    decisions: list[Path],
+    model: Path | None,
+    publication: Publication,
+    outputs: list[Path],
+    cache: Path | None = None,
 ) -> None:
-    decided = [decisions] if decisions else []
-    export_labels([labels], decided, SavedModel.load(model or STARTER), Publication(), outputs)
+    export_labels(labels, decisions, SavedModel.load(model or STARTER), publication, outputs, cache)

@@ -1,5 +1,6 @@
 """Save the model to label with, in a folder that needs nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,9 +10,15 @@ import pandas as pd
 from zice.config.encoders import Encoder
 from zice.config.models import Tree
 from zice.config.study import SavedModelSettings
-from zice.labelling.building import not_animal_images, own_exemplars
+from zice.labelling.building import (
+    not_animal_images,
+    own_exemplars,
+    rejections_of,
+    with_not_animals,
+)
 from zice.labelling.final import NOT_ANIMAL, PHOTOGRAPH, PLATE
 from zice.labelling.making import ModelMaker
+from zice.labelling.rejections import Rejections
 from zice.labelling.thumbnails import with_thumbnails
 from zice.storage.artifacts import load_matrix
 from zice.study.inputs import ModelInputFiles
@@ -31,6 +38,7 @@ def run(
     inputs: ModelInputFiles,
     inferred: Path,
     model: Path,
+    rejected: Sequence[Path] = (),
 ) -> None:
     loaded = inputs.load()
     plates, features = loaded.dataset.plates, loaded.features.of(loaded.dataset.plates)
@@ -43,7 +51,10 @@ def run(
     }
     if settings.not_animals:
         kinds[NOT_ANIMAL] = not_animal_images(settings.not_animals, weights, encoder, cache)
-    own = own_exemplars(kinds)
+    rejections = Rejections()
+    if rejected and len(table := pd.concat(map(pd.read_parquet, rejected))):
+        rejections = rejections_of(table, weights, encoder, cache)
+    own = with_not_animals(own_exemplars(kinds), rejections)
     maker = ModelMaker(
         tree=tree,
         settings=settings,
@@ -51,6 +62,7 @@ def run(
         weights=weights,
         backbone=Backbone(backbone),
         cache=cache,
+        rejections=rejections,
     )
     own = replace(own, table=with_thumbnails(own.table, images, cache))
     maker.make(own, reliability, synthetic, model)

@@ -1,0 +1,85 @@
+"""Join decisions to the figures of the labels, by content."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from zice.labelling.darwin_core.labels import LabelledFigure, LabelledScan
+from zice.labelling.decisions import to_check
+from zice.labelling.decisions.acts import DROPPED, NAMINGS, OPINIONS, Act
+from zice.labelling.decisions.figures import DecidedFigure, decided_figures, overlap
+from zice.labelling.decisions.locating import last_seen
+from zice.labelling.decisions.to_check import Problem
+from zice.sources.catalogue import plain_path
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A figure of the labels, or one that a person drew, with what was decided on it."""
+
+    scan: LabelledScan
+    labelled: LabelledFigure | None
+    decided: DecidedFigure | None
+
+
+def join(
+    scans: list[LabelledScan], names: dict[str, set[str]], acts: Sequence[Act], cache: Path
+) -> tuple[list[Subject], list[Problem]]:
+    """`names` gives the digests of each file name, and `acts` are those in force."""
+    by_image, problems = _by_image(scans, names, acts, cache)
+    subjects = []
+    for scan in scans:
+        own = by_image.get(scan.digest or scan.file, [])
+        figures, whole = decided_figures(own, [figure.box for figure in scan.figures])
+        if whole or (not scan.figures and any(figure.box is None for figure in figures)):
+            whole = [act for act in own if not act.digest]
+            figures = [figure for figure in figures if figure.box]
+            problems.append(Problem.of(to_check.NOT_ONE_FIGURE, whole, scan.file))
+        decided = {figure.labelled: figure for figure in figures}
+        subjects += [Subject(scan, one, decided.get(n)) for n, one in enumerate(scan.figures)]
+        subjects += [Subject(scan, None, figure) for figure in figures if figure.labelled is None]
+        for figure in figures:
+            problems += _problems(scan, figure)
+    return subjects, problems
+
+
+def _problems(scan: LabelledScan, figure: DecidedFigure) -> Iterator[Problem]:
+    standing, box = figure.merged.standing, figure.box
+    if unknown := [act for act in standing if act.unknown and act.decision in NAMINGS]:
+        yield Problem.of(to_check.UNKNOWN_NAME, unknown, scan.file)
+    if figure.merged.conflict:
+        yield Problem.of(to_check.CONFLICT, standing, scan.file)
+    elif figure.labelled is None and box and not figure.merged.current:
+        touches = any(other.box and overlap(box, other.box) for other in scan.figures)
+        if touches and standing and standing[0].decision != DROPPED:
+            yield Problem.of(to_check.NO_SUCH_FIGURE, standing, scan.file)
+
+
+def _by_image(
+    scans: list[LabelledScan], names: dict[str, set[str]], acts: Sequence[Act], cache: Path
+) -> tuple[dict[str, list[Act]], list[Problem]]:
+    """The acts on each digest, or on each file of labels without digests; and the other acts."""
+    images = defaultdict(set)
+    for name, digests in names.items():
+        images[plain_path(name)] |= set(filter(None, digests)) or {name}
+    present = {scan.digest for scan in scans}
+    seen = last_seen([act for act in acts if not act.digest and any(present)], cache)
+    placed, strays = defaultdict(list), defaultdict(list)
+    for act in acts:
+        namesakes = images[plain_path(act.scan)] or images[plain_path(act.file)]
+        # Format 1 has only the name. If its file is still there, that tells batches apart.
+        now = seen[act][1] if act in seen and namesakes <= present else None
+        fitting = {act.digest} & present if act.digest else namesakes & {now} if now else namesakes
+        if len(fitting) == 1:
+            placed[min(fitting)].append(act)
+            continue
+        cause = to_check.REPLACED if namesakes <= present else to_check.OLD_LABELS
+        cause = to_check.NAME_OF_SEVERAL if fitting else cause
+        strays[cause if namesakes else to_check.NOT_LABELLED, act.digest or act.file].append(act)
+    problems = [
+        Problem.of(cause, opinions)
+        for (cause, _), own in strays.items()
+        if (opinions := [act for act in own if act.decision in OPINIONS])
+    ]
+    return placed, problems

@@ -1,0 +1,99 @@
+"""Sort the acts on one scan by the figure that they mean."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from zice.errors import ZiceError
+from zice.images.boxes import Box
+from zice.labelling.decisions.acts import Act
+from zice.labelling.decisions.merging import Merged, merge
+
+MIN_OVERLAP = 0.5  # intersection over union
+FOUR_NUMBERS = re.compile(r"(-?\d+)" + r"[,;.'\s]+(-?\d+)" * 3)
+
+
+@dataclass
+class DecidedFigure:
+    labelled: int | None  # its place among the labels' figures, unless it is none of them
+    first_box: Box | None  # when it was first decided on; None is the whole scan
+    box: Box | None  # as last seen or drawn
+    rotation: int = 0
+    is_redrawn: bool = False
+    acts: list[Act] = field(default_factory=list)
+
+    @cached_property
+    def merged(self) -> Merged:
+        return merge(self.acts)
+
+
+def decided_figures(
+    acts: Sequence[Act], labelled: Sequence[Box | None]
+) -> tuple[list[DecidedFigure], list[Act]]:
+    """From a scan's acts in force, oldest first, and the boxes of its labels, if there are any.
+
+    An act of format 1 needs a scan of one figure. Those that have none are returned apart.
+    """
+    figures: dict[int, DecidedFigure] = {}
+    boxes = list(labelled)
+    for act in (act for act in acts if act.digest):
+        box, redrawn = (_read_box(text, labelled, act) for text in (act.box, act.redrawn_box))
+        # New labels may have found the very box that the person drew.
+        matches = (_best(b, known) for known in (labelled, boxes) for b in (box, redrawn) if b)
+        place = next((place for place in matches if place is not None), None)
+        if place is None and box is None and boxes:
+            raise ZiceError(f"{act.table or 'Decisions'}: a row on `{act.scan}` has no `box`.")
+        if place is None:
+            place = len(boxes)
+            boxes.append(box)
+        figure = figures.setdefault(
+            place, DecidedFigure(place if place < len(labelled) else None, box, box)
+        )
+        figure.acts.append(act)
+        figure.rotation = act.rotation
+        if redrawn or not figure.is_redrawn:
+            figure.box, figure.is_redrawn = redrawn or box, bool(redrawn)
+
+    whole = [act for act in acts if not act.digest]
+    if whole and len(labelled or boxes) <= 1:
+        box = boxes[0] if boxes else None
+        figure = figures.setdefault(0, DecidedFigure(0 if labelled else None, box, box))
+        figure.acts, whole = sorted([*figure.acts, *whole], key=lambda act: act.order), []
+    return list(figures.values()), whole
+
+
+def overlap(first: Box, second: Box) -> float:
+    """Intersection over union."""
+    width = min(first.right, second.right) - max(first.x, second.x)
+    height = min(first.bottom, second.bottom) - max(first.y, second.y)
+    shared = max(width, 0) * max(height, 0)
+    return shared / (first.width * first.height + second.width * second.height - shared)
+
+
+def parse_box(text: str) -> Box | None:
+    found = FOUR_NUMBERS.fullmatch(text)
+    box = Box(*map(int, found.groups())) if found else None
+    return box if box and box.width > 0 and box.height > 0 else None
+
+
+def _best(box: Box, boxes: Sequence[Box | None]) -> int | None:
+    overlaps = [overlap(box, other) if other else 0 for other in boxes]
+    return overlaps.index(max(overlaps)) if max(overlaps, default=0) >= MIN_OVERLAP else None
+
+
+def _read_box(text: str, labelled: Sequence[Box | None], act: Act) -> Box | None:
+    """A spreadsheet takes `10,1200,300,400` for a number, and moves or drops its commas."""
+    box = parse_box(text)
+    if not text or (box and box in labelled):
+        return box
+    digits = re.sub(r"\D|\.0+$", "", text).lstrip("0")
+    alike = [
+        known for known in labelled if known and "".join(map(str, known)).lstrip("0") == digits
+    ]
+    if box := alike[0] if len(alike) == 1 else box:
+        return box
+    raise ZiceError(
+        f"{act.table or 'Decisions'}: the box `{text}` on `{act.scan}` is not `x,y,width,height`. "
+        "A spreadsheet may have taken it for a number. Export from the review page again."
+    )
