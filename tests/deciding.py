@@ -16,7 +16,10 @@ TAXA = {  # the rank, and the lineage above
     "Corvus corax": ("species", f"{BIRDS} > Passeriformes > Corvidae > Corvus"),
     "Alca torda": ("species", f"{BIRDS} > Charadriiformes > Alcidae > Alca"),
 }
-COLUMNS = ["file", "name", "rank", "decision", "identified_by", "date", "scan", "format", "digest", "figure", "box", "rotation", "redrawn_box", "lineage", "time", "id", "replaces"]
+COLUMNS = [
+    *("file", "name", "rank", "decision", "identified_by", "date", "scan", "format", "digest"),
+    *("figure", "box", "rotation", "redrawn_box", "lineage", "time", "id", "replaces"),
+]
 BOX = "0,0,200,100"
 _numbers = count()
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from zice.arrays import Floats
-from zice.config.study import Publication
+from zice.config.publication import Publication
 from zice.errors import ZiceError
 from zice.labelling.darwin_core.exporting import export_labels
 from zice.labelling.in_memory import Scans, listed_scans

@@ -59,7 +59,8 @@ def test_an_independent_reader_gets_the_whole_archive(tmp_path):
     ]
     for by, name in (("A", "Pica pica"), ("B", "Aves")):
         files += ["--decisions", saved(decisions(act(by, name)), tmp_path / f"{by}.csv")]
-    assert command(*files, *ABOUT, "--output", output := tmp_path / "out.zip") == 0
+    output = tmp_path / "out.zip"
+    assert command(*files, *ABOUT, "--output", output) == 0
 
     with DwCAReader(output) as archive:
         reviewed, unreviewed = archive.rows
