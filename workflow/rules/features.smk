@@ -30,7 +30,7 @@ rule features_shard:
 
 
 rule features:
-    """Encode the images, or join the shards."""
+    """Encode the images."""
     input:
         table=lambda w: rules.split.output[w.kind],
         images=rules.inspect_images.output.images,

@@ -37,7 +37,7 @@ rule decisions:
 
 
 rule model:
-    """Refit `best` on all labelled plates, and save it for labelling."""
+    """Fit the model to label with, on all named plates."""
     input:
         **grouped(inputs=saved_model_inputs()),
         weights=f"{OUT}/encoders/{BEST.encoder}",

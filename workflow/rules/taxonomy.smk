@@ -5,7 +5,7 @@ NAMED = expand(rules.catalogue.output.catalogue, kind=["illustrations", "verific
 
 
 rule backbone:
-    """Index the backbone dump, or the replies of GBIF's match API."""
+    """Index the backbone of names."""
     input:
         **({"catalogues": NAMED} if GBIF == "api" else {}),
         **demo_inputs(),

@@ -2,7 +2,7 @@
 
 
 rule weights:
-    """Fetch an encoder's weights; on a cluster, on the head node."""
+    """Fetch an encoder's weights."""
     output:
         weights=directory(f"{OUT}/encoders/{{encoder}}"),
     log:

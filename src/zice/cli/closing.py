@@ -53,8 +53,8 @@ def cause_file(log: Path) -> Path:
 
 
 def causes(logs: Path, since: float) -> list[str]:
-    files = sorted(logs.glob(cause_file(Path("*")).name))
-    return [file.read_text(encoding="utf-8") for file in files if file.stat().st_mtime > since]
+    files = [file for file in logs.glob(cause_file(Path("*")).name) if file.stat().st_mtime > since]
+    return sorted({file.read_text(encoding="utf-8") for file in files})
 
 
 def _command() -> str:

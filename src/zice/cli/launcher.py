@@ -31,6 +31,9 @@ INTERRUPTED = 130
 OWN_ACCOUNT = ("verbose", "dryrun", "touch", "quiet", "printshellcmds", "debug", "debug_dag")
 # Errors that only say again that a job has failed.
 ECHOES = ("CalledProcessError in file", "Exiting because a job", "At least one job did not")
+KILLED = "If it gave no cause above, it was probably killed, as happens when memory runs out."
+# In minutes. Downloads ask for a day, in case a service is slow, and seldom take long.
+LONGEST_LIMIT = 240
 
 
 def launch(arguments: list[str], debugging: bool) -> int:
@@ -86,7 +89,8 @@ def _follow_runs(cleanup: ExitStack, interrupted: Event, brief: bool) -> None:
                 prefix="progress-", dir=Path(".snakemake").absolute(), ignore_cleanup_errors=True
             )
             os.environ[FOLDER_VARIABLE] = cleanup.enter_context(folder)
-            steps = Steps(Path(folder.name), workflow.cores if workflow.local_exec else None)
+            is_local = settings["executor_plugin"].common_settings.local_exec
+            steps = Steps(Path(folder.name), workflow.cores if is_local else None)
             display = cleanup.enter_context(Display(steps.lines, interrupted))
             logger.addHandler(Account(workflow, steps, display))
         execute(workflow, **settings)
@@ -118,10 +122,10 @@ class Account(logging.Handler):
             case LogEvent.JOB_FINISHED:
                 self._steps.finish(facts["job_id"])
             case LogEvent.JOB_ERROR:
-                self._fail(facts["jobid"], facts["rule_msg"])
+                self._fail(facts["jobid"], facts["rule_msg"] or KILLED)
             case LogEvent.GROUP_ERROR:
                 for job in facts["job_error_info"]:
-                    self._fail(job["jobid"], text)
+                    self._fail(job["jobid"], "It was part of a cluster job that failed.")
             case LogEvent.ERROR if facts["exception"] == "MissingRuleException":
                 unknown = text.splitlines()[1].partition(" (if you use")[0]
                 self._display.say(f"{unknown}. See `zice run --help`.")
@@ -136,13 +140,12 @@ class Account(logging.Handler):
         logs = ", ".join(map(os.path.relpath, self._workflow.logger_manager.get_logfile()))
         self._display.say(f"Running {count}. The full account is in {logs}")
 
-    def _fail(self, number: int, detail: str | None) -> None:
-        if not (step := self._steps.fail(number)):
-            return
-        message = f"This step failed: {step.title}. Its log is {step.log}"
-        if not (detail or cause_file(step.log).exists()):
-            detail = "If it gave no cause, it was probably killed, as happens when memory runs out."
-        self._display.say("\n".join(filter(None, [message, detail])))
+    def _fail(self, number: int, otherwise: str) -> None:
+        """A stage's own account of the cause comes last of all. Without one, say `otherwise`."""
+        if step := self._steps.fail(number):
+            self._display.say(f"This step failed: {step.title}. Its log is {step.log}")
+            if not cause_file(step.log).exists():
+                self._display.say(otherwise)
 
 
 def _step(job: Any) -> Step:
@@ -153,5 +156,5 @@ def _step(job: Any) -> Step:
         log=Path(job.log[0]),
         timing=Path(job.benchmark),
         threads=job.threads,
-        limit=job.resources.get("runtime") or 1,
+        limit=min(job.resources.get("runtime") or 1, LONGEST_LIMIT),
     )
