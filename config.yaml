@@ -28,9 +28,11 @@ cache: null
 # `source` (the book), `credit` and `licence`. Or a folder whose file or subfolder names hold the
 # species.
 illustrations:
-  path: null  # A table or a folder. With null, there is none.
+  path: null  # A table, a folder or a book. With null, there is none.
   root: null  # Where a table's files are. Null is the table's own folder.
   more: []  # Further tables or folders. A table's files are in its own folder.
+  # Your tables' headers, where they are not plain: {file: Negative, name: Determination}
+  columns: {}
   decisions: []  # Tables exported by the review page. They add training plates only.
   decided_scans: []  # Folders in which to look for decided scans that have moved.
 
@@ -43,9 +45,11 @@ taxonomy:
 
 # Photographs of species, given like the illustrations.
 photographs:
-  path: null  # A table or a folder. With null, there is none.
+  path: null  # A table, a folder or a book. With null, there is none.
   root: null  # Where a table's files are. Null is the table's own folder.
   more: []  # Further tables or folders. A table's files are in its own folder.
+  # Your tables' headers, where they are not plain: {file: Negative, name: Determination}
+  columns: {}
 
 # With neither `vectors` nor `folder`, text is switched off.
 text:
@@ -58,9 +62,11 @@ text:
 
 # An independent collection, named or not: either a `path` or a `source`.
 verification:
-  path: null  # A table or a folder. With null, there is none.
+  path: null  # A table, a folder or a book. With null, there is none.
   root: null  # Where a table's files are. Null is the table's own folder.
   more: []  # Further tables or folders. A table's files are in its own folder.
+  # Your tables' headers, where they are not plain: {file: Negative, name: Determination}
+  columns: {}
   source: null  # A book of the illustrations, which is then left out in a run of its own.
 
 split:
@@ -208,7 +214,9 @@ saved_model:
   not_animals: null
 
 labelling:
-  scans: null  # A folder for `all` to label, into results/NAME/labels/.
+  scans: []  # Folders, files, books or catalogues for `all` to label, into results/NAME/labels/.
+  columns: {}  # The catalogues' headers, as for a collection.
+  whole: false  # Take each scan for one upright figure, with no text.
   reliability: 0.9  # How often a safe answer must be right, at each rank.
   top: 5  # This and the next two are as the options of `zice label`.
   within: null

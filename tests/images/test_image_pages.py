@@ -15,8 +15,12 @@ from test_images import drawing
 from zice.config.data import Collection
 from zice.images.pages import with_all_pages
 from zice.images.reading import UnreadableImage, page_numbers, read_image
-from zice.labelling.listing import find_scans
+from zice.labelling.listing import list_scans
 from zice.stages.dataset import catalogue, inspect_images
+
+
+def find_scans(folder, skip=()):
+    return [scan.location for scan in list_scans(folder, folder / ".cache", skip)[0]]
 
 
 def write_book(path, pages=3):

@@ -18,7 +18,7 @@ from zice.errors import ZiceError
 from zice.labelling.building import own_exemplars, species_table
 from zice.labelling.captions.meanings import CONTRADICTED, checked
 from zice.labelling.judge import NO_ANIMAL, Verdict
-from zice.labelling.listing import find_captioned
+from zice.labelling.listing import list_scans
 from zice.labelling.old_names import captions
 from zice.labelling.old_names.checklist import counts, names_to_check
 from zice.labelling.old_names.measure import cross_fitted, figures
@@ -198,9 +198,8 @@ def test_a_scan_listed_twice_is_labelled_once_and_loses_no_cell(tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     Path("a.jpg").touch()
     Path("scans.csv").write_text("file;name;shelf\na.jpg;Mus rattus;1\n./a.jpg;;2\na.jpg;;1\n")
-    locations, catalogue = find_captioned("scans.csv")
-    assert locations == ["a.jpg"]
-    assert catalogue.to_dict("records") == [{"name": "Mus rattus", "shelf": "1; 2"}]
+    (scan,), _ = list_scans("scans.csv", tmp_path)
+    assert (scan.location, scan.record) == ("a.jpg", {"name": "Mus rattus", "shelf": "1; 2"})
 
 
 def test_label_takes_a_catalogue(finished_run, model, tmp_path, capsys, page):

@@ -58,7 +58,7 @@ def listings(wildcards):
 def collection(kind):
     given = getattr(CONFIG, kind)
     path = given.path if kind == "verification" else or_demo(given.path, f"{kind}.csv")
-    return Collection(path=path, root=given.root, more=given.more)
+    return Collection(path=path, root=given.root, more=given.more, columns=given.columns)
 
 
 def decided(part, kind="illustrations"):
@@ -91,6 +91,19 @@ def files_of(kind):
 
     listed = or_exit(local_files, getattr(CONFIG, kind), kind != "verification")
     return listed + (files_of_decisions() if decided("named", kind) else [])
+
+
+def label_network():
+    """For the addresses in catalogues and manifests."""
+    refresh = CONFIG.refresh.images
+    return dict(cache=CACHE, contact=CONFIG.contact, http=CONFIG.http, refresh=refresh)
+
+
+def scans_to_label():
+    """The files, folders and catalogues of `labelling.scans`, and what the catalogues name."""
+    from zice.sources.catalogue import scan_files
+
+    return or_exit(scan_files, CONFIG.labelling.scans, CONFIG.labelling.columns)
 
 
 def not_animal_files(_):

@@ -19,10 +19,11 @@ rule catalogue:
     threads: 1
     resources:
         mem_mb=1000,
-        runtime=10,
+        runtime=1440,
     params:
-        **stage(
+        **fetching(
             "dataset.catalogue",
+            "images",
             lambda w: dict(kind=w.kind, collection=collection(w.kind)),
             watch=catalogued_files,
         ),

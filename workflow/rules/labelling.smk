@@ -123,7 +123,7 @@ rule mislabels:
 if LABELLING.scans:
 
     rule label:
-        """Label the configured folder of scans."""
+        """Label the configured scans."""
         input:
             model=rules.model.output.model,
         output:
@@ -143,8 +143,8 @@ if LABELLING.scans:
             **stage(
                 "labelling.label",
                 LABELLING.model_dump()
-                | dict(scans=[LABELLING.scans], labels=LABELS, review=REVIEW, cache=CACHE),
-                watch=[LABELLING.scans, LABELLING.candidates],
+                | dict(labels=LABELS, review=REVIEW, cache=CACHE, network=label_network()),
+                watch=lambda w: [*scans_to_label(), LABELLING.candidates],
             ),
         shell:
             STAGE

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+from zice.sources.scans import split_page
 from zice.storage.cache import file_digests
 
 # The names that `cache_path` gives. The cache may be any folder, with the user's own files in it.
@@ -17,11 +18,12 @@ def lost_downloads(tables: list[Path], cache: Path) -> list[Path]:
     if not table:
         return []
     rows = pq.ParquetFile(table).read(["path", "digest"]).to_pylist()
-    listed = {Path(row["path"]): row["digest"] for row in rows if row["path"]}
+    listed = {split_page(row["path"])[0]: row["digest"] for row in rows if row["path"]}
     fetched = [
         path
         for path in listed
         if path.is_relative_to(cache) and DOWNLOAD.fullmatch(path.relative_to(cache).as_posix())
     ]
     digests = zip(fetched, file_digests(fetched, cache), strict=True)
-    return [path for path, now in digests if now != listed[path]]
+    # A page's digest starts with its file's.
+    return [path for path, now in digests if not (now and (listed[path] or "").startswith(now))]

@@ -12,7 +12,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
 
-def _locate(path: Path, info: ValidationInfo) -> Path:
+def locate(path: Path, info: ValidationInfo) -> Path:
     # Only `load_config` passes a context; a job receives paths that are already resolved.
     if not info.context:
         return path
@@ -23,7 +23,7 @@ def _locate(path: Path, info: ValidationInfo) -> Path:
     return path
 
 
-InputPath = Annotated[Path, AfterValidator(_locate)]
+InputPath = Annotated[Path, AfterValidator(locate)]
 """A file or folder of the user's: relative to the `data` setting, and checked before any job."""
 
 Slug = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]

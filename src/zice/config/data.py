@@ -1,19 +1,43 @@
 """Settings for what goes into a dataset."""
 
-from typing import Self
+import re
+from pathlib import Path
+from typing import Annotated, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveInt,
+    ValidationInfo,
+    model_validator,
+)
 
-from zice.config.base import InputPath, Settings, Share
+from zice.config.base import InputPath, Settings, Share, locate
+from zice.storage.roles import checked_roles
+
+Header = Annotated[str, BeforeValidator(lambda header: "" if header is None else str(header))]
+Columns = Annotated[dict[str, Header], AfterValidator(checked_roles)]
+
+
+def _locate_scan(path: Path, info: ValidationInfo) -> Path:
+    found = re.fullmatch(r"(.+)(#page=\d+)", str(path))
+    return Path(f"{locate(Path(found[1]), info)}{found[2]}") if found else locate(path, info)
+
+
+ScanPath = Annotated[Path, AfterValidator(_locate_scan)]
+"""An `InputPath` that may name a page."""
 
 
 class Collection(Settings):
     path: InputPath | None = None
-    """A table or a folder. With null, there is none."""
+    """A table, a folder or a book. With null, there is none."""
     root: InputPath | None = None
     """Where a table's files are. Null is the table's own folder."""
     more: list[InputPath] = []
     """Further tables or folders. A table's files are in its own folder."""
+    columns: Columns = Field(default={})
+    """Your tables' headers, where they are not plain: {file: Negative, name: Determination}"""
 
     @model_validator(mode="after")
     def _has_a_first_part(self) -> Self:
@@ -23,8 +47,8 @@ class Collection(Settings):
 
     @property
     def parts(self) -> list["Collection"]:
-        first = Collection(path=self.path, root=self.root)
-        return [first, *(Collection(path=path) for path in self.more)]
+        first = Collection(path=self.path, root=self.root, columns=self.columns)
+        return [first, *(Collection(path=path, columns=self.columns) for path in self.more)]
 
 
 class Illustrations(Collection):

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt
 
 from zice.config.base import InputPath, Settings, Slug
+from zice.config.data import Columns, ScanPath
 
 STARTER = Path(__file__).parent.parent / "starter"
 
@@ -24,9 +25,17 @@ class Study(Settings):
     tuning_trials: PositiveInt = 20
 
 
+def _as_list(given: object) -> object:
+    return given if isinstance(given, list) else [] if given is None else [given]
+
+
 class Labelling(Settings):
-    scans: InputPath | None = None
-    """A folder for `all` to label, into results/NAME/labels/."""
+    scans: Annotated[list[ScanPath], BeforeValidator(_as_list)] = []
+    """Folders, files, books or catalogues for `all` to label, into results/NAME/labels/."""
+    columns: Columns = Field(default={})
+    """The catalogues' headers, as for a collection."""
+    whole: bool = False
+    """Take each scan for one upright figure, with no text."""
     reliability: float = Field(default=0.9, gt=0, lt=1)
     """How often a safe answer must be right, at each rank."""
     top: PositiveInt = 5

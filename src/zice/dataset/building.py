@@ -16,7 +16,7 @@ MIN_SPECIES = 2
 def join_images(catalogue: Path, images: Path, matches: Path, engravings: Path) -> pd.DataFrame:
     """Each catalogued image with its match, its problem and its engraving."""
     groups = pd.read_parquet(engravings).set_index("digest")["engraving"]
-    listed = pd.read_parquet(catalogue).drop(columns=["name", "readings", "path"])
+    listed = pd.read_parquet(catalogue).drop(columns=["name", "readings", "path", "problem"])
     table = listed.join(pd.read_parquet(matches)).join(pd.read_parquet(images).drop(columns="path"))
     return table.assign(engraving=table["digest"].map(groups).astype("str"))
 

@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from zice.arrays import Ints
+from zice.dataset.records import own_columns
 from zice.ranks import LEVELS
 from zice.taxonomy.tree import lineage_codes
 
@@ -53,6 +54,7 @@ class DatasetFiles(BaseModel):
 
     def load(self) -> Dataset:
         classes = pd.read_parquet(self.classes)
-        plates = pd.read_parquet(self.illustrations).dropna(subset="split").reset_index(drop=True)
+        plates = own_columns(pd.read_parquet(self.illustrations))
+        plates = plates.dropna(subset="split").reset_index(drop=True)
         plates["label"] = pd.Index(classes["species"]).get_indexer(plates["species"])
         return Dataset(classes, plates, pd.read_parquet(self.splits))

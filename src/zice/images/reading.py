@@ -12,7 +12,9 @@ from PIL import Image
 
 from zice.errors import ZiceError
 from zice.images.boxes import Box, Line, Size
-from zice.images.decoding.pdf import pdf_lines, pdf_size, read_pdf
+from zice.images.decoding.archive import extracted, member_names
+from zice.images.decoding.pdf import is_text_page, pdf_lines, pdf_size, read_pdf
+from zice.images.decoding.pdf_documents import printed_numbers
 from zice.images.decoding.problems import (
     CAMERA_RAW,
     MAX_BOOK_BYTES,
@@ -25,11 +27,11 @@ from zice.images.decoding.problems import (
 from zice.images.decoding.streamed import read_streamed, streamed_size
 from zice.images.decoding.tiff_pages import picture_numbers, read_tiff, tiff_size
 from zice.images.decoding.whole import jpeg_2000_size, pillow_size, read_jpeg_2000, read_with_pillow
-from zice.sources.scans import Location, page_location, split_page
+from zice.sources.scans import Location, split_page
 
 __all__ = [
-    *("WORKING_SIDE", "UnreadableImage", "image_size", "page_locations", "page_numbers"),
-    *("page_text", "read_image"),
+    *("WORKING_SIDE", "UnreadableImage", "holds_only_text", "image_size", "is_book"),
+    *("page_labels", "page_numbers", "page_text", "read_image"),
 ]
 
 WORKING_SIDE = 640
@@ -48,6 +50,8 @@ class Decoder(NamedTuple):
 # Formats, by how their files begin.
 TIFF = rb"II[*+]\0|MM\0[*+]"
 PDF = rb"(\xef\xbb\xbf)?\s*%PDF-"
+ZIP = rb"PK(\x03\x04|\x05\x06)"
+BOOK = PDF + b"|" + ZIP
 PILLOW = Decoder(read_with_pillow, pillow_size)
 WITH_PAGES = {TIFF: Decoder(read_tiff, tiff_size), PDF: Decoder(read_pdf, pdf_size)}
 WITHOUT_PAGES = {
@@ -100,8 +104,30 @@ def page_text(location: str) -> list[Line]:
         return pdf_lines(path, page) if re.match(PDF, _start(path)) else []
 
 
+def holds_only_text(location: str) -> bool:
+    """Whether a PDF's page is typeset text with no picture, which is told without rendering it."""
+    path, page = split_page(location)
+    with explained():
+        return bool(re.match(PDF, _start(path))) and is_text_page(path, page)
+
+
+def is_book(path: Path) -> bool:
+    """Whether a file is a PDF or a ZIP, whose pages are always named with `#page=N`."""
+    try:
+        with explained():
+            return bool(re.match(BOOK, _start(path)))
+    except UnreadableImage:
+        return False  # reading it gives the reason
+
+
+def page_labels(book: Path) -> list[str]:
+    """For each page of a book, its number as printed or its name in the ZIP, or else nothing."""
+    with explained():
+        return printed_numbers(book) if re.match(PDF, _start(book)) else member_names(book)
+
+
 def page_numbers(path: Path) -> list[int]:
-    """The pages of a TIFF that are pictures of their own. Any other file has the one page."""
+    """The pages of a TIFF that are pictures of their own. Any other file counts as one."""
     try:
         with explained():
             return picture_numbers(path) if re.match(TIFF, _start(path)) else [1]
@@ -109,15 +135,16 @@ def page_numbers(path: Path) -> list[int]:
         return [1]  # reading it gives the reason
 
 
-def page_locations(path: Path) -> list[str]:
-    """What `read_image` takes for each picture in a file."""
-    return [page_location(str(path), page) for page in page_numbers(path)]
-
-
 @contextmanager
 def _decoder(path: Path, page: int) -> Iterator[Decoder]:
     with explained():
-        yield _choose(path, page, _start(path))
+        if not re.match(ZIP, start := _start(path)):
+            yield _choose(path, page, start)
+            return
+        with extracted(path, page) as image:
+            if re.match(BOOK, start := _start(image)):
+                raise UnreadableImage(NO_IMAGE)
+            yield _choose(image, 1, start)
 
 
 def _choose(path: Path, page: int, start: bytes) -> Decoder:
@@ -150,7 +177,7 @@ def _start(path: Path) -> bytes:
         raise UnreadableImage("the file is empty")
     with path.open("rb") as file:
         start = file.read(32)
-    limit = MAX_BOOK_BYTES if re.match(PDF, start) else MAX_IMAGE_BYTES
+    limit = MAX_BOOK_BYTES if re.match(BOOK, start) else MAX_IMAGE_BYTES
     if size > limit:
         raise UnreadableImage(f"the file is larger than the limit of {limit >> 30} GB")
     for signature, what in UNSUPPORTED.items():

@@ -1,20 +1,29 @@
-"""List the scans that the user gives: files, folders and catalogues."""
+"""List the scans that the user gives: files, folders, books, addresses and catalogues."""
 
+import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from zice.config.data import Collection
+from zice.config.live import Http, NetworkSettings
+from zice.dataset.books import with_book_pages
+from zice.dataset.downloads import with_downloads, with_images
 from zice.errors import ZiceError
-from zice.images.reading import page_locations
+from zice.images.pages import with_all_pages
 from zice.labelling.scans import Scan
-from zice.sources.catalogue import read_collection
-from zice.sources.scans import printable, walk
-from zice.storage.tables import TABLE_SUFFIXES, NoHeader, read_table
+from zice.sources.catalogue import OTHERS, RECORD_COLUMNS, as_catalogue, read_catalogue
+from zice.sources.scans import Location, is_address, printable, walk
+from zice.storage.roles import checked_roles
+from zice.storage.tables import TABLE_SUFFIXES, NoHeader
 
 PathLike = str | os.PathLike[str]
+
+# Someone waits at the terminal, so a dead address is given up after a quarter of a minute.
+ATTEMPTS = 4
+LABEL_TABLE_COLUMNS = {"position", "safe_taxon"}
+REGION = "a region is not labelled on its own; list the whole page"
 
 
 def list_scans(
@@ -22,58 +31,93 @@ def list_scans(
     cache: Path,
     skip: Iterable[Path] = (),
     columns: Mapping[str, str] | None = None,
+    network: NetworkSettings | None = None,
 ) -> tuple[list[Scan], list[str]]:
-    """The scans, not yet read, and the columns that their records may fill."""
-    locations, catalogue = find_captioned(given, skip)
-    records = catalogue.to_dict("index")
-    scans = [
-        Scan(
-            file=printable(location),
-            location=location,
-            record={k: v for k, v in records.get(location, {}).items() if pd.notna(v)},
-        )
-        for location in locations
-    ]
-    return scans, list(catalogue)
+    """The scans, fetched but not yet read, and the columns that their records may fill.
+
+    `columns` gives the catalogues' header for each role. Files under `skip` are left out.
+    """
+    names = list(map(printable, [given] if isinstance(given, str | os.PathLike) else given))
+    contact = os.environ.get("ZICE_CONTACT")
+    network = network or NetworkSettings(cache=cache, contact=contact, http=Http(attempts=ATTEMPTS))
+    tables, refused = _read_tables(names, columns or {})
+    others = [name for name in names if name not in tables]
+    found = _found(others, [_resolve(path) for path in skip], network, may_be_empty=bool(tables))
+    found["problem"] = found["problem"].fillna(found["file"].map(refused).astype("str"))
+    listed = _opened(pd.concat([found[:0], *tables.values()], ignore_index=True), network)
+    places = set(map(_place, listed["file"]))
+    found = found.loc[[_place(file) not in places for file in found["file"]]] if places else found
+    table = pd.concat([listed, found], ignore_index=True)
+    if table.empty:
+        raise ZiceError(f"{names[0]} lists no scan.")
+    return _scans(with_images(table, network))
 
 
-def find_scans(given: PathLike | Iterable[PathLike], skip: Iterable[Path] = ()) -> list[str]:
-    """The location of each page of each file, in folders too, less whatever is under `skip`."""
-    paths = [Path(path) for path in ([given] if isinstance(given, str | os.PathLike) else given)]
-    skipped = [_resolve(path) for path in skip]
-    files = {
-        file.absolute(): file
-        for path in paths
-        for file in (walk(path) if path.is_dir() else [path])
-    }
-    files = {k: f for k, f in files.items() if not any(map(_resolve(f).is_relative_to, skipped))}
-    if not any(map(os.path.lexists, files)):
-        raise ZiceError(f"No file was found at {', '.join(map(printable, paths))}.")
-    return [location for file in files.values() for location in page_locations(file)]
-
-
-def find_captioned(
-    given: PathLike | Iterable[PathLike], skip: Iterable[Path] = ()
-) -> tuple[list[str], pd.DataFrame]:
-    """As `find_scans`, where a table stands for the scans that it lists; and those tables' rows."""
-    paths = [Path(path) for path in ([given] if isinstance(given, str | os.PathLike) else given)]
-    tables = {}
-    for path in paths:
+def _read_tables(
+    names: list[str], columns: Mapping[str, str]
+) -> tuple[dict[str, pd.DataFrame], dict[str, str]]:
+    """The catalogues, and why any other table is none."""
+    try:
+        roles = checked_roles(columns)
+    except ValueError as error:
+        raise ZiceError(f"`columns`: {error}.") from error
+    tables, refused = {}, {}
+    for name in names:
+        path = Location(name).path
         if path.suffix.lower() in TABLE_SUFFIXES and path.is_file():
             try:
-                tables[path] = read_catalogue(path)
-            except NoHeader:
+                tables[name] = _catalogue(path, roles)
+            except NoHeader as error:
                 # Among scans, as from `scans/*`, it is one more file that is no image.
-                if len(paths) == 1:
+                if len(names) == 1 or (roles and all(map(_is_table, names))):
                     raise
-    catalogue = joined_catalogues(tables.values())
-    others = [path for path in paths if path not in tables]
-    found = find_scans(others, skip) if others or not tables else []
-    listed = {_resolve(Path(location)) for location in catalogue.index}
-    locations = [*catalogue.index, *(f for f in found if _resolve(Path(f)) not in listed)]
-    if not locations:
-        raise ZiceError(f"{printable(paths[0])} lists no scan.")
-    return locations, catalogue
+                refused[_spelt(name)] = str(error)
+    return tables, refused
+
+
+def _is_table(name: str) -> bool:
+    return Path(name).suffix.lower() in TABLE_SUFFIXES
+
+
+def _catalogue(path: Path, roles: Mapping[str, str]) -> pd.DataFrame:
+    table = read_catalogue(path, path.parent, roles, named=False)
+    if any(json.loads(cells).keys() >= LABEL_TABLE_COLUMNS for cells in table[OTHERS][:1]):
+        raise NoHeader(f"{path} is a table of labels, not a catalogue.")
+    absent = [file if is_address(file) else printable(path.parent / file) for file in table["file"]]
+    files = table["path"].fillna(pd.Series(absent, table.index, "str")).map(_spelt).astype("str")
+    return table.assign(file=files, path=files.where(table["path"].notna()))
+
+
+def _spelt(name: str) -> str:
+    """As in a folder's listing, so that a scan keeps its `file`, and `./a.jpg` is `a.jpg`."""
+    return name if is_address(name) else str(Path(name))
+
+
+def _found(
+    names: list[str], skip: list[Path], network: NetworkSettings, may_be_empty: bool
+) -> pd.DataFrame:
+    """A row for each picture in files, in folders and at addresses."""
+    files: dict[str, str] = {}
+    for name in names:
+        folder = Location(name).path
+        for file in map(printable, walk(folder)) if folder.is_dir() else [_spelt(name)]:
+            if not any(map(_resolve(Location.parse(file).path).is_relative_to, skip)):
+                files.setdefault(str(Path(file).absolute()), file)
+    exists = (is_address(f) or os.path.lexists(Location.parse(f).path) for f in files.values())
+    if not may_be_empty and not any(exists):
+        raise ZiceError(f"No file was found at {', '.join(names)}.")
+    column = pd.Series(list(files.values()), dtype="str")
+    remote = column.map(is_address).astype(bool)
+    table = pd.DataFrame({"file": column, "path": column.mask(remote), "url": column.where(remote)})
+    in_folders = set(column) - set(map(_spelt, names))
+    return with_all_pages(_opened(as_catalogue(table), network, in_folders))
+
+
+def _opened(
+    table: pd.DataFrame, network: NetworkSettings, in_folders: Iterable[str] = ()
+) -> pd.DataFrame:
+    fetched = with_downloads(table, table["path"].isna(), network, "files")
+    return with_book_pages(fetched, network, in_folders)
 
 
 def _resolve(path: Path) -> Path:
@@ -81,28 +125,28 @@ def _resolve(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def read_catalogue(path: Path) -> pd.DataFrame:
-    """A table of `file` and `name`, indexed by each scan's location."""
-    table = read_table(path, ["file"], ["name"])
-    if table["file"].isna().any():
-        raise ZiceError(f"{path}: `{table['name'][table['file'].isna()].iloc[0]}` has no `file`.")
-    located = read_collection(Collection(path=path))["path"]
-    missing = table["file"].map(lambda file: str(path.parent / file))
-    # Spelt as in a folder's listing, so that a scan keeps its `file`, and `./a.jpg` is `a.jpg`.
-    locations = [str(Path(location)) for location in located.fillna(missing)]
-    return table.drop(columns="file").set_axis(locations)
+def _place(file: str) -> Location:
+    place = Location.parse(file)
+    return place._replace(file=str(_resolve(place.path)), page=place.page or 1)
 
 
-def joined_catalogues(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """A row for each scan. One that is listed twice must have one name; other cells are joined."""
-    table = pd.concat([pd.DataFrame({"name": []}, dtype="str"), *tables])
-    names = table["name"].groupby(level=0).nunique()
-    if len(twice := names.index[names > 1]):
-        raise ZiceError(f"The catalogue gives {twice[0]} more than one name. Keep one.")
-    joined = table.groupby(level=0, sort=False).first()
-    for column in table:
-        cells = table[column].dropna()
-        differing = cells[cells.groupby(level=0).transform("nunique") > 1]
-        for location, values in differing.groupby(level=0):
-            joined.loc[[location], column] = "; ".join(values.unique())
-    return joined
+def _scans(table: pd.DataFrame) -> tuple[list[Scan], list[str]]:
+    """A scan that is listed twice must have one name. Its other cells are joined."""
+    table = table.assign(name=table["name"].mask(table["name"] == ""))
+    columns = dict.fromkeys(column for column in RECORD_COLUMNS if table[column].count())
+    scans: dict[str, Scan] = {}
+    cells: dict[tuple[str, str], dict[str, None]] = {}
+    for row in table.astype(object).where(table.notna(), None).to_dict("records"):
+        file, path, problem = row["file"], row["path"], row["problem"]
+        problem = problem or (REGION if Location.parse(path).box else None)
+        scans.setdefault(file, Scan(file=file, location=path or file, problem=problem))
+        others = json.loads(row[OTHERS] or "{}")
+        columns |= dict.fromkeys(others)
+        for column, cell in ({key: row[key] for key in RECORD_COLUMNS} | others).items():
+            if cell:
+                cells.setdefault((file, column), {})[cell] = None
+    for (file, column), values in cells.items():
+        if column == "name" and len(values) > 1:
+            raise ZiceError(f"The catalogue gives {file} more than one name. Keep one.")
+        scans[file].record[column] = "; ".join(values)
+    return list(scans.values()), list(columns)

@@ -69,7 +69,7 @@ class Batch(Generic[Result]):
     def report_failures(self) -> None:
         """Save the list of failures, after the last round."""
         write_failures(self.failed, self._network)
-        if self.failed:
+        if self.failed and self._network.failures:
             logger.warning(
                 "%d of %d %s could not be fetched; %s lists them. The next run asks again for %d.",
                 *(len(self.failed), len(self._asked), self._what, self._network.failures),

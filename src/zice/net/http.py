@@ -168,7 +168,10 @@ def connect(url: str, network: NetworkSettings) -> Iterator[Client]:
     """The client for an address's host. Never nest two: jobs could wait for each other."""
     host = Host.of(url, network.http)
     if is_within(host.name, "wikimedia.org") and not network.contact:
-        raise ZiceError(f"Set `contact` to your e-mail address: Wikimedia asks for it ({url}).")
+        raise ZiceError(
+            f"Set `contact` to your e-mail address: Wikimedia asks for it ({url}). Outside the "
+            "workflow, set the environment variable ZICE_CONTACT."
+        )
     client = Client(host, network)
     with host.claim(network.cache), client.session:
         yield client

@@ -1,9 +1,12 @@
 """List a collection: a table of files or addresses, or a folder whose names hold the species."""
 
+import json
 import os
 import posixpath
 import re
 import unicodedata
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,11 +14,18 @@ import pandas as pd
 
 from zice.config.data import Collection
 from zice.errors import ZiceError
-from zice.sources.scans import printable, split_page, walk
-from zice.storage.tables import read_table
+from zice.sources.scans import is_address, printable, split_page, walk
+from zice.storage.tables import TABLE_SUFFIXES, NoHeader, read_table
 
-TEXT_COLUMNS = ["file", "name", "source", "credit", "licence", "date", "shelf_mark", "url", "path"]
+RECORD_COLUMNS = [
+    *("name", "identifier", "source", "credit", "licence", "date", "shelf_mark", "url"),
+    *("book_name", "page_label"),
+]
+OTHERS = "other_columns"
+"""A JSON object. In one cell, the user's own columns cannot be taken for any of ours."""
+TEXT_COLUMNS = ["file", *RECORD_COLUMNS, OTHERS, "path", "problem"]
 """`file` is what the user calls the image; `path` is where it lies, or null if only at `url`."""
+BOOK_SUFFIXES = {".pdf", ".zip", ".json", ".jsonld"}
 
 
 def plain_path(file: str) -> str:
@@ -38,10 +48,21 @@ def read_collection(collection: Collection, named: bool = True) -> pd.DataFrame:
     if collection.path is None:
         return as_catalogue(pd.DataFrame())
     if collection.path.is_dir():
-        return as_catalogue(_list_folder(collection.path))
+        return as_catalogue(_list_files(walk(collection.path), collection.path))
+    if collection.path.suffix.lower() in BOOK_SUFFIXES:
+        return as_catalogue(_list_files([collection.path], collection.path.parent))
+    root = collection.root or collection.path.parent
+    return read_catalogue(collection.path, root, collection.columns, named)
+
+
+def read_catalogue(path: Path, root: Path, roles: Mapping[str, str], named: bool) -> pd.DataFrame:
+    """A table of the user's. `roles` gives the headers that are not plain from their wording."""
     required = [["file", "url"], ["name"]] if named else [["file", "url"]]
-    table = read_table(collection.path, *required)
-    return as_catalogue(locate(table, collection.path, collection.root or collection.path.parent))
+    table = read_table(path, *required, roles=roles)
+    others = table.drop(columns=["file", *RECORD_COLUMNS], errors="ignore")
+    rows = others.astype(object).where(others.notna(), None).to_numpy()
+    cells = [json.dumps(dict(zip(others, row, strict=True)), ensure_ascii=False) for row in rows]
+    return as_catalogue(locate(table, path, root).assign(**{OTHERS: cells}))
 
 
 def local_files(collection: Collection, named: bool) -> list[Path]:
@@ -52,28 +73,43 @@ def local_files(collection: Collection, named: bool) -> list[Path]:
     return [*(part.path for part in parts if part.path), *named_files]
 
 
+def scan_files(scans: list[Path], roles: dict[str, str]) -> list[Path]:
+    """What labelling these reads from disk: files and folders, and what their tables name."""
+    files = [split_page(str(scan))[0] for scan in scans]
+    for table in [f for f in files if f.suffix.lower() in TABLE_SUFFIXES and f.is_file()]:
+        with suppress(NoHeader):  # labelling reports it
+            files += local_files(Collection(path=table, columns=roles), named=False)
+    return files
+
+
 def locate(table: pd.DataFrame, origin: Path, root: Path) -> pd.DataFrame:
-    table = table.reindex(columns=TEXT_COLUMNS).astype("str")
+    table = table.reindex(columns=["file", *RECORD_COLUMNS]).astype("str")
     if (unplaced := table["file"].isna() & table["url"].isna()).any():
-        raise ZiceError(f"{origin}: `{table['name'][unplaced].iloc[0]}` has no `file` or `url`.")
+        first = table[unplaced].iloc[0].dropna()
+        row = (
+            f"`{first.iloc[0]}`" if len(first) else f"row {unplaced.argmax() + 1} under the header"
+        )
+        raise ZiceError(f"{origin}: {row} has no `file` or `url`.")
+    remote = table["file"].fillna("").map(is_address).astype(bool)
+    table["url"] = table["url"].mask(remote, table["file"])
     paths = [_find(root, file, url) for file, url in zip(table["file"], table["url"], strict=True)]
     return table.assign(path=paths, file=table["file"].fillna(table["url"]))
 
 
 def _find(root: Path, file: str, url: str) -> str | None:
-    if pd.isna(file):
+    if pd.isna(file) or is_address(file):
         return None
     # Windows writes backslashes, and macOS stores accents in another form than it types them.
     plain = plain_path(file)
     for spelling in (file, plain, unicodedata.normalize("NFD", plain)):
         if os.path.isfile(split_page(path := os.path.join(root, spelling))[0]):  # noqa: PTH113, PTH118
-            return path
-    return str(root / file) if pd.isna(url) else None
+            return printable(path)
+    return printable(root / file) if pd.isna(url) else None
 
 
-def _list_folder(folder: Path) -> pd.DataFrame:
+def _list_files(files: Iterable[Path], folder: Path) -> pd.DataFrame:
     rows = []
-    for path in walk(folder):
+    for path in files:
         relative = Path(printable(path.relative_to(folder)))
         readings = _readings(relative)
         rows.append((relative.as_posix(), printable(path), readings[0], readings))

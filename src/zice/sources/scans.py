@@ -90,7 +90,11 @@ def page_location(file: str, page: int) -> str:
     return f"{file}#page={page}" if page > 1 else file
 
 
-def printable(path: Path | str) -> str:
+def is_address(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
+def printable(path: os.PathLike[str] | str) -> str:
     """A file name as text. Bytes that are not UTF-8 show as escapes."""
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 

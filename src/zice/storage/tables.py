@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -12,21 +12,11 @@ import ftfy
 import pandas as pd
 
 from zice.errors import ZiceError
+from zice.storage.headers import FORMULA_START, GUARDED, Header, HeaderSearch, Row, column_name
 
-HEADER_SEARCH_ROWS = 50
-ALIASES = {
-    "license": "licence",
-    "filename": "file",
-    "scientificname": "name",
-    "link": "url",
-}
 WORKBOOKS = {".xlsx", ".xlsm"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xls", ".ods", ".numbers", *WORKBOOKS}
-FORMULA_START = r"[=+\-@\t\r]"
-GUARDED = f"^'('*{FORMULA_START})"
 MISQUOTED = [""]
-
-Row = tuple[int, list[str]]  # the line number, and the cells
 
 Table = Path | pd.DataFrame
 
@@ -48,26 +38,27 @@ def read_lines(path: Path) -> list[str]:
     return [line for line in lines if line.strip(",;") and not line.startswith("#")]
 
 
-def read_table(path: Path, *required: Sequence[str]) -> pd.DataFrame:
+def read_table(
+    path: Path, *required: Sequence[str], roles: Mapping[str, str] | None = None
+) -> pd.DataFrame:
     """Read CSV, TSV, xlsx or Parquet as text, with lower-case column names and null for blanks.
 
     Each of `required` lists columns of which at least one must be there. The header is the
     first row that has them, which also settles the separator and skips any title above it.
+    With `roles`, even none, the table is a library's catalogue: see `find_roles`.
     """
+    search = HeaderSearch(path, required, roles)
     try:
-        headed = (
-            (header, rows) for rows in _readings(path) if (header := _find_header(rows, required))
-        )
+        headed = ((header, rows) for rows in _readings(path) if (header := search.find(rows)))
         # Any separator fits a table of one column, so of text only the first reading counts.
         limit = None if path.suffix.lower() in WORKBOOKS else 1
         tables = [_tabulate(path, header, rows) for header, rows in islice(headed, limit)]
     except (ValueError, KeyError, zipfile.BadZipFile) as error:
         raise ZiceError(f"{path} cannot be read as a {path.suffix} table: {error}") from error
-    columns = " and ".join(" or ".join(f"`{name}`" for name in names) for names in required)
     if not tables:
-        raise NoHeader(f"{path} has no header row with {columns}.")
+        raise NoHeader(search.failure())
     if len(tables) > 1:
-        raise ZiceError(f"{path} has several sheets with {columns}. Keep one.")
+        raise ZiceError(f"{path} has several sheets with {search.wanted}. Keep one.")
     return tables[0]
 
 
@@ -155,20 +146,8 @@ def _split(text: str, separator: str) -> Iterator[Row]:
             return
 
 
-def _column_name(cell: str) -> str:
-    name = re.sub(GUARDED, r"\1", cell.strip()).strip("#:* ").lower()
-    return ALIASES.get(re.sub(r"[\s_]", "", name), re.sub(r"\s+", "_", name))
-
-
-def _find_header(rows: Iterator[Row], required: Iterable[Sequence[str]]) -> list[str] | None:
-    for _, cells in islice(rows, HEADER_SEARCH_ROWS):
-        header = [_column_name(cell) for cell in cells]
-        if all(set(names) & set(header) for names in required):
-            return header
-    return None
-
-
-def _tabulate(path: Path, header: list[str], rows: Iterator[Row]) -> pd.DataFrame:
+def _tabulate(path: Path, found: Header, rows: Iterator[Row]) -> pd.DataFrame:
+    header, as_typed = found.names, [column_name(cell) for cell in found.cells]
     named = [name for name in header if name]
     if repeated := {name for name in named if named.count(name) > 1}:
         raise ZiceError(f"{path} has more than one column `{min(repeated)}`.")
@@ -184,10 +163,11 @@ def _tabulate(path: Path, header: list[str], rows: Iterator[Row]) -> pd.DataFram
                 f"({', '.join(cells)}). Put quotation marks around text that holds the separator."
             )
         if any(cells) and not all(
-            _column_name(a) == b for a, b in zip(cells, header, strict=False)
+            column_name(a) == b for a, b in zip(cells, as_typed, strict=False)
         ):
             body.append((cells + [""] * width)[:width])
     table = pd.DataFrame(body, columns=header[:width], dtype="str")[named]
     # Undo the guard of `to_csv`, so that our own exports read back as they were.
     table = table.replace(GUARDED, r"\1", regex=True)
+    table = table.assign(**{role: table[column] for role, column in found.copies.items()})
     return table.mask(table == "")

@@ -17,6 +17,7 @@ from zice.images.decoding.problems import check_size
 DPI = 300  # of a page that is not a scan
 MIN_COVER = 0.5  # the share of a page under its scanned image
 MIN_SCAN_SIDE = 1000  # a smaller image with something printed over it is a background
+MAX_RULES, MAX_RULE_POINTS = 30, 3
 
 
 def pdf_size(path: Path, number: int) -> Size:
@@ -55,6 +56,22 @@ def pdf_lines(path: Path, number: int) -> list[Line]:
             if x < right and y < bottom:
                 lines.append(Line(words, Box.between(x, y, right, bottom)))
         return lines
+
+
+def is_text_page(path: Path, number: int) -> bool:
+    """Whether a page has text, and beside it nothing but a few ruled lines."""
+    with opened_page(path, number) as page:
+        texts = rules = 0
+        for item in page.get_objects():
+            if item.type == raw.FPDF_PAGEOBJ_TEXT:
+                texts += _is_visible(item)
+            elif item.type != raw.FPDF_PAGEOBJ_FORM:
+                left, bottom, right, top = item.get_bounds()
+                is_thin = min(right - left, top - bottom) <= MAX_RULE_POINTS
+                rules += 1
+                if item.type != raw.FPDF_PAGEOBJ_PATH or not is_thin or rules > MAX_RULES:
+                    return False
+        return texts > 0
 
 
 def _lines(text: pdfium.PdfTextPage) -> Iterator[tuple[str, tuple[float, ...]]]:

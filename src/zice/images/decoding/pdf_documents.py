@@ -29,9 +29,11 @@ _lock = threading.Lock()
 _open: dict[tuple[object, ...], _Open] = {}  # the most recently used comes last
 
 
-def count_pages(path: Path) -> int:
+def printed_numbers(path: Path) -> list[str]:
+    """For each page, the label that a viewer shows, such as `xii`, or else nothing."""
     with _lock:
-        return len(_document(path).document)
+        document = _document(path).document
+        return [document.get_page_label(index) for index in range(len(document))]
 
 
 @contextmanager

@@ -6,9 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from zice.config.data import Collection
-from zice.images.pages import with_all_pages
-from zice.sources.catalogue import as_catalogue, read_collection
+from zice.config.live import NetworkSettings
+from zice.dataset.books import list_collection
+from zice.sources.catalogue import as_catalogue
 from zice.storage.artifacts import save_table
+from zice.storage.cache import cache_folder
 
 
 def run(
@@ -17,11 +19,10 @@ def run(
     catalogue: Path,
     listings: Sequence[Path] = (),
     decisions: Sequence[Path] = (),
+    network: NetworkSettings | None = None,
 ) -> None:
-    parts = []
-    for part in collection.parts:
-        listed = read_collection(part, named=kind != "verification")
-        parts.append(with_all_pages(listed) if part.path and part.path.is_dir() else listed)
+    network = network or NetworkSettings(cache=cache_folder(None))
+    parts = [list_collection(collection, kind != "verification", network)]
     parts += [as_catalogue(pd.read_parquet(listing)) for listing in listings]
     for named in map(pd.read_parquet, decisions):
         parts.append(as_catalogue(named, reviewed=True).join(named["decided_lineage"]))

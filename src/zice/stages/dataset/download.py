@@ -10,4 +10,4 @@ from zice.storage.artifacts import save_table
 
 
 def run(catalogue: Path, files: Path, network: NetworkSettings) -> None:
-    save_table(locate_images(pd.read_parquet(catalogue, columns=["path", "url"]), network), files)
+    save_table(locate_images(pd.read_parquet(catalogue), network), files)

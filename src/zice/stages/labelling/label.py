@@ -3,6 +3,7 @@
 import logging
 from pathlib import Path
 
+from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
 from zice.images.views import BLANK
 from zice.labelling.captions.meanings import CONTRADICTED
@@ -28,10 +29,11 @@ def run(
     reliability: float | None,
     whole: bool = False,
     columns: dict[str, str] | None = None,
+    network: NetworkSettings | None = None,
 ) -> None:
     reader = open_reader(model, cache)
     skip = [labels, record_of(labels), *filter(None, [model, review, candidates])]
-    listed, kept_columns = list_scans(scans, reader.cache, skip, columns)
+    listed, kept_columns = list_scans(scans, reader.cache, skip, columns, network)
     names = read_lines(candidates) if candidates else None
     labeller = Labeller(reader, top, within, names, reliability)
     if labeller.model.synthetic:

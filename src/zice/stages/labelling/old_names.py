@@ -10,6 +10,7 @@ from zice.config.encoders import Encoder
 from zice.config.models import Tree
 from zice.config.study import SavedModelSettings
 from zice.dataset.inferred import open_plates, recovered, with_inferred
+from zice.dataset.records import with_users_columns
 from zice.labelling.making import ModelMaker
 from zice.labelling.old_names.checklist import counts, names_to_check
 from zice.labelling.old_names.recovery import Recovery
@@ -52,7 +53,7 @@ def run(
 
     plates = with_inferred(plates, found)
     used = recovered(plates)
-    save_table(plates, illustrations)
+    save_table(with_users_columns(plates), illustrations)
     save_matrix(features[asked.index.get_indexer(used.index)].astype(np.float16), used, inferred)
     save_text(to_csv(names_to_check(plates, found, index)), to_check)
     save_text(counts(plates) + "\n", summary)
