@@ -78,6 +78,13 @@ def test_format_1_goes_by_date_and_then_by_row():
     assert outcome([late], [converted, act("A", "undone", replaces=[converted])]) is None
 
 
+def test_files_of_both_formats_joined_into_one(tmp_path):
+    old, new = pd.DataFrame([old_act("A", "Aves")]), decisions(act("B", "Pica pica"))
+    for tables in ((old, new), (new, old)):
+        (tmp_path / "d.csv").write_text("".join(table.to_csv(index=False) for table in tables))
+        assert [one.name for one in read_acts([tmp_path / "d.csv"])] == ["Aves", "Pica pica"]
+
+
 def test_an_edited_row_is_not_lost_and_its_stale_lineage_does_not_count():
     row = act("A", "Pica pica")
     assert outcome([row], [row | {"name": "Alca torda"}]) == "conflict"
@@ -143,7 +150,7 @@ def test_scans_are_found_by_content(tmp_path):
     for name in ("replaced", "swapped"):
         scan(tmp_path / f"scans/{name}.png", 99)
     rows = [act("A", "Pica pica", **own) for own in cells.values()]
-    rows.append(act("B", "Alca torda", **cells["disputed"]))
+    rows += [act("B", "Alca torda", **cells["disputed"]), rows[0] | {"file": "/an/earlier/place"}]
 
     learnt, problems = learn(tmp_path, *rows, folders=[tmp_path / "far.png"])
     places = ["scans/stays", "work/deep/beside", "far", "work/old"]
@@ -160,7 +167,10 @@ def test_a_figure_is_learnt_as_it_was_seen(tmp_path):
     left, right = {"box": "0,0,90,100", "rotation": 90} | cells, {"box": "100,0,90,100"} | cells
     slip = act("A", "redrawn", redrawn_box="0,0,9,9", **left)
     rows = [act("A", "redrawn", redrawn_box="10,20,60,40", **left), slip]
-    rows += [act("A", "undone", replaces=[slip], **left), act("B", "Pica pica", **left)]
+    rows += [
+        act("A", "undone", replaces=[slip], **left),
+        act("B", "Pica pica", **left | {"rotation": 0}),
+    ]
     rows += [act("A", "not an animal", **right), act("A", "dropped", **cells | {"box": "0,0,5,5"})]
     learnt, problems = learn(tmp_path, *rows)
 

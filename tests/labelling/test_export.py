@@ -124,7 +124,10 @@ def test_a_conflict_is_not_verified(export):
 
 def test_each_figure_keeps_its_identifier_through_new_labels(export):
     sheet = [label(identifier="S", **LEFT), label(identifier="S", **RIGHT)]
-    acts = [act("A", "Alca torda", **RIGHT), act("A", "Laridae", box="0,500,50,50")]
+    acts = [
+        act("A", "Alca torda", **RIGHT),
+        act("A", "Laridae", box="20,20,60,60", redrawn_box="5,5,90,90"),
+    ]
     unreviewed, reviewed = export(sheet)[0], export(sheet, *acts)[0]
     assert reviewed["scientificName"].tolist() == ["Corvidae", "Alca torda", "Laridae"]
     assert reviewed.index[:2].equals(unreviewed.index) and set(reviewed["catalogNumber"]) == {"S"}

@@ -21,7 +21,7 @@ def eml(publication: Publication, occurrences: pd.DataFrame) -> xml.Element:
         "xmlns:eml": NAMESPACE,
         "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
         "xsi:schemaLocation": f"{NAMESPACE} {PROFILE}",
-        "packageId": str(package),
+        "packageId": f"{package}/{datetime.date.today()}",
         "system": "http://gbif.org",
         "scope": "system",
         "xml:lang": "en",

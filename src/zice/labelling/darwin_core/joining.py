@@ -67,7 +67,11 @@ def _by_image(
     seen = last_seen([act for act in acts if not act.digest and any(present)], cache)
     placed, strays = defaultdict(list), defaultdict(list)
     for act in acts:
-        namesakes = images[plain_path(act.scan)] or images[plain_path(act.file)]
+        namesakes = {
+            image
+            for place in act.places
+            for image in images[plain_path(place.scan)] or images[plain_path(place.file)]
+        }
         # Format 1 has only the name. If its file is still there, that tells batches apart.
         now = seen[act][1] if act in seen and namesakes <= present else None
         fitting = {act.digest} & present if act.digest else namesakes & {now} if now else namesakes
@@ -76,7 +80,9 @@ def _by_image(
             continue
         cause = to_check.REPLACED if namesakes <= present else to_check.OLD_LABELS
         cause = to_check.NAME_OF_SEVERAL if fitting else cause
-        strays[cause if namesakes else to_check.NOT_LABELLED, act.digest or act.file].append(act)
+        strays[cause if namesakes else to_check.NOT_LABELLED, act.digest or act.place.file].append(
+            act
+        )
     problems = [
         Problem.of(cause, opinions)
         for (cause, _), own in strays.items()

@@ -1,7 +1,7 @@
 """One row of a table of decisions."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import NamedTuple
 
 ACCEPTED, CORRECTED = "accepted", "corrected"
 WRONG, UNIDENTIFIABLE = "wrong", "cannot be identified"
@@ -12,6 +12,12 @@ OPINIONS = (*NAMINGS, WRONG, UNIDENTIFIABLE, NO_ANIMAL, DROPPED)
 DECISIONS = (*OPINIONS, SKIPPED, REDRAWN, UNDONE)
 
 Lineage = tuple[str | None, ...]  # from the kingdom to the species; None is a gap
+
+
+class Place(NamedTuple):
+    scan: str  # what the labels call it
+    file: str  # where it lay, perhaps relative to the table
+    table: str  # the file of decisions, or "" for a DataFrame
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -25,8 +31,7 @@ class Act:
     identified_by: str = ""
     date: str = ""
     time: str = ""  # in UTC, always in one layout, so that it sorts as text
-    file: str = ""  # where the scan lay when it was labelled
-    scan: str = ""  # what the labels call it
+    places: frozenset[Place]  # one for each copy of the row, since the scan may have moved
     digest: str = ""
     figure: str = ""
     box: str = ""  # as written, since a spreadsheet may have taken it for a number
@@ -34,10 +39,13 @@ class Act:
     rotation: int = 0
     id: str = ""
     replaces: tuple[str, ...] = ()
-    table: Path | None = None  # a file that holds it
     rows: dict[int, int] = field(default_factory=dict)  # its last row in each table that holds it
     lineage: Lineage = ()  # the name's, as far as the backbone knows it
     unknown: str = ""  # why the backbone does not know the name itself
+
+    @property
+    def place(self) -> Place:
+        return min(self.places)
 
     @property
     def taxa(self) -> set[str]:

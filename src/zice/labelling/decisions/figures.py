@@ -39,11 +39,12 @@ def decided_figures(
     boxes = list(labelled)
     for act in (act for act in acts if act.digest):
         box, redrawn = (_read_box(text, labelled, act) for text in (act.box, act.redrawn_box))
-        # New labels may have found the very box that the person drew.
-        matches = (_best(b, known) for known in (labelled, boxes) for b in (box, redrawn) if b)
+        matches = (_best(box, known) for known in (labelled, boxes) if box)
         place = next((place for place in matches if place is not None), None)
         if place is None and box is None and boxes:
-            raise ZiceError(f"{act.table or 'Decisions'}: a row on `{act.scan}` has no `box`.")
+            raise ZiceError(
+                f"{act.place.table or 'Decisions'}: a row on `{act.place.scan}` has no `box`."
+            )
         if place is None:
             place = len(boxes)
             boxes.append(box)
@@ -51,9 +52,9 @@ def decided_figures(
             place, DecidedFigure(place if place < len(labelled) else None, box, box)
         )
         figure.acts.append(act)
-        figure.rotation = act.rotation
         if redrawn or not figure.is_redrawn:
-            figure.box, figure.is_redrawn = redrawn or box, bool(redrawn)
+            figure.box, figure.rotation = redrawn or box, act.rotation
+            figure.is_redrawn = bool(redrawn)
 
     whole = [act for act in acts if not act.digest]
     if whole and len(labelled or boxes) <= 1:
@@ -94,6 +95,7 @@ def _read_box(text: str, labelled: Sequence[Box | None], act: Act) -> Box | None
     if box := alike[0] if len(alike) == 1 else box:
         return box
     raise ZiceError(
-        f"{act.table or 'Decisions'}: the box `{text}` on `{act.scan}` is not `x,y,width,height`. "
-        "A spreadsheet may have taken it for a number. Export from the review page again."
+        f"{act.place.table or 'Decisions'}: the box `{text}` on `{act.place.scan}` is not "
+        "`x,y,width,height`. A spreadsheet may have taken it for a number. Export from the review "
+        "page again."
     )

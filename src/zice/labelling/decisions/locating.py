@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
-from zice.labelling.decisions.acts import OPINIONS, Act
+from zice.labelling.decisions.acts import OPINIONS, Act, Place
 from zice.labelling.decisions.merging import in_force
 from zice.labelling.decisions.reading import read_acts
 from zice.sources.catalogue import locate, plain_path
@@ -17,17 +17,21 @@ from zice.storage.cache import file_digests
 
 
 def last_seen(acts: Sequence[Act], cache: Path) -> dict[Act, tuple[str, str | None]]:
-    """Each act's own `file`, and the digest of what lies there now."""
+    """Each act's own `file`, and the digest of what lies there now. Of several, the right one."""
     by_table = defaultdict(list)
-    for act in acts:
-        by_table[act.table or Path()].append(act)
-    places: dict[Act, str] = {}
-    for table, own in by_table.items():
-        files = pd.DataFrame({"file": [act.file for act in own]})
-        paths = locate(files, table, table.parent)["path"].fillna(files["file"])
-        places |= zip(own, paths, strict=True)
-    digests = dict(zip(places, image_digests(places.values(), cache), strict=True))
-    return {act: (places[act], digests[act]) for act in acts}
+    for place in {place for act in acts for place in act.places}:
+        by_table[Path(place.table)].append(place)
+    paths: dict[Place, str] = {}
+    for table, places in by_table.items():
+        files = pd.DataFrame({"file": [place.file for place in places]})
+        found = locate(files, table, table.parent)["path"].fillna(files["file"])
+        paths |= zip(places, found, strict=True)
+    digests = dict(zip(paths, image_digests(paths.values(), cache), strict=True))
+    best = {
+        act: max(sorted(act.places), key=lambda p: (digests[p] == act.digest, bool(digests[p])))
+        for act in acts
+    }
+    return {act: (paths[place], digests[place]) for act, place in best.items()}
 
 
 def locate_scans(
@@ -36,7 +40,7 @@ def locate_scans(
     """A location for each digest that is found where it was, or else anywhere under `folders`."""
     found = {digest: place for place, digest in seen.values() if digest}
     missing = {
-        act.digest: Location.parse(plain_path(act.file))
+        act.digest: Location.parse(plain_path(act.place.file))
         for act in seen
         if act.digest and act.digest not in found
     }

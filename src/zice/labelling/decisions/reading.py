@@ -4,13 +4,24 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from zice.errors import ZiceError
-from zice.labelling.decisions.acts import CORRECTED, DECISIONS, NAMINGS, SKIPPED, UNDONE, WRONG, Act
+from zice.labelling.decisions.acts import (
+    CORRECTED,
+    DECISIONS,
+    NAMINGS,
+    SKIPPED,
+    UNDONE,
+    WRONG,
+    Act,
+    Place,
+)
 from zice.sources.dates import iso_dates, utc_times
-from zice.storage.tables import Table, given_table
+from zice.storage.atomic import save_text
+from zice.storage.tables import Table, given_table, read_table, read_text
 from zice.taxonomy.homonyms import SEPARATOR
 
 FORMAT = 2
@@ -28,15 +39,17 @@ def read_acts(tables: Iterable[Table]) -> list[Act]:
             twin = acts.setdefault(_identity(act), act)
             # A spreadsheet may have cut the seconds off one copy, or the commas out of its box.
             kept = max(twin, act, key=lambda act: (act.time, act.box.count(",") == 3))
-            acts[_identity(act)] = replace(kept, rows=twin.rows | {number: row})
+            acts[_identity(act)] = replace(
+                kept, places=twin.places | act.places, rows=twin.rows | {number: row}
+            )
     # The page exports an act again once it has a digest, or the name of who made it.
-    converted = {_in_format_1(act) for act in acts.values() if act.digest}
+    converted = {key for act in acts.values() if act.digest for key in _in_format_1(act)}
     signed = {key[1:] for key, act in acts.items() if act.id and act.identified_by}
     return sorted(
         (
             act
             for key, act in acts.items()
-            if (act.digest or _in_format_1(act) not in converted)
+            if (act.digest or converted.isdisjoint(_in_format_1(act)))
             and (act.identified_by or key[1:] not in signed)
         ),
         key=lambda act: act.order,
@@ -45,20 +58,20 @@ def read_acts(tables: Iterable[Table]) -> list[Act]:
 
 def _identity(act: Act) -> tuple[str, ...]:
     """Rows with one `id` that say different things were edited, and both count."""
-    place = (act.digest,) if act.digest else (act.file, act.scan)
+    place = (act.digest,) if act.digest else (act.place.file, act.place.scan)
     which = (act.id,) if act.id else (act.box, act.date, act.time)
     return act.identified_by.casefold(), act.decision, act.name.casefold(), *place, *which
 
 
-def _in_format_1(act: Act) -> tuple[str, ...]:
-    return act.scan, act.identified_by.casefold(), act.date, act.name.casefold()
+def _in_format_1(act: Act) -> set[tuple[str, ...]]:
+    said = act.identified_by.casefold(), act.date, act.name.casefold()
+    return {(place.scan, *said) for place in act.places}
 
 
 def _read(given: Table) -> Iterator[Act]:
     path = given if isinstance(given, Path) else None
     origin = path or "The table of decisions"
-    table = given_table(given, ["file", "scan", "digest"], ["name"])
-    table = table.reindex(columns=COLUMNS).astype("str")
+    table = _table(given).reindex(columns=COLUMNS).astype("str")
     table["date"], table["time"] = (
         iso_dates(table["date"], origin),
         utc_times(table["time"], origin),
@@ -71,6 +84,19 @@ def _read(given: Table) -> Iterator[Act]:
         except ValueError as error:
             scan = row["scan"] or row["file"]
             raise ZiceError(f"{origin}, in a row on `{scan}`: {error}") from None
+
+
+def _table(given: Table) -> pd.DataFrame:
+    """Files may be joined. If one of format 1 comes first, its header is too short for the rest."""
+    required = ["file", "scan", "digest"], ["name"]
+    if isinstance(given, Path) and given.suffix.lower() == ".csv":
+        first, *rest = read_text(given).splitlines(keepends=True) or [""]
+        start = first.rstrip() + ","
+        if longer := next((line for line in rest if line.startswith(start) and start != ","), None):
+            with TemporaryDirectory() as folder:
+                save_text("".join([longer, *rest]), widened := Path(folder, given.name))
+                return read_table(widened, *required)
+    return given_table(given, *required)
 
 
 def _act(row: dict[str, str], path: Path | None) -> Act:
@@ -90,6 +116,7 @@ def _act(row: dict[str, str], path: Path | None) -> Act:
         raise ValueError("`digest` is empty. Export the decisions from the review page again.")
     if (rotation := _whole_number(row, "rotation", 0)) % 90:
         raise ValueError(f"`rotation` is `{row['rotation']}`, and must be 0, 90, 180 or 270.")
+    place = Place(row["scan"] or row["file"], row["file"] or row["scan"], str(path or ""))
     return Act(
         decision=decision,
         name=name,
@@ -98,8 +125,7 @@ def _act(row: dict[str, str], path: Path | None) -> Act:
         identified_by=_tidy(row["identified_by"]),
         date=row["date"],
         time=row["time"],
-        file=row["file"] or row["scan"],
-        scan=row["scan"] or row["file"],
+        places=frozenset([place]),
         digest=row["digest"],
         figure=row["figure"],
         box=row["box"] or row["redrawn_box"],
@@ -107,7 +133,6 @@ def _act(row: dict[str, str], path: Path | None) -> Act:
         rotation=rotation,
         id=row["id"],
         replaces=tuple(row["replaces"].split()),
-        table=path,
     )
 
 

@@ -51,10 +51,10 @@ class Problem(NamedTuple):
     def of(cls, problem: str, acts: Sequence[Act], scan: str | None = None) -> "Problem":
         last = acts[-1]
         details = (f"{act}: {act.unknown}" if problem == UNKNOWN_NAME else str(act) for act in acts)
-        tables = "; ".join(sorted({str(act.table) for act in acts if act.table}))
+        tables = "; ".join(sorted({place.table for act in acts for place in act.places} - {""}))
         return cls(
             problem,
-            scan or last.scan,
+            scan or last.place.scan,
             last.figure,
             "; ".join(details),
             tables,
