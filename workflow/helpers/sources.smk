@@ -68,8 +68,7 @@ def decided(part, kind="illustrations"):
 
 
 def folders_of_decided_scans():
-    scans = CONFIG.labelling.scans
-    return [*CONFIG.illustrations.decided_scans, *([scans] if scans else [])]
+    return [*CONFIG.illustrations.decided_scans, *scans_to_label()]
 
 
 @cache
