@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import pandas as pd
 
@@ -18,11 +18,12 @@ from zice.labelling.labeller import Labeller, open_reader
 from zice.labelling.listing import PathLike
 from zice.labelling.search import Searcher, features_of, figure_table, read_figures
 from zice.storage.cache import cache_folder
-from zice.storage.ownership import check_replaceable, making_file
+from zice.storage.outputs import check_output
+from zice.storage.ownership import making_file
 from zice.taxonomy.backbone import open_dump
 from zice.taxonomy.old_names.suggestions import match_table, read_names
 
-Tables = PathLike | pd.DataFrame | Iterable[PathLike | pd.DataFrame]
+Tables: TypeAlias = PathLike | pd.DataFrame | Iterable[PathLike | pd.DataFrame]
 
 
 class Model:
@@ -155,12 +156,13 @@ def export(
     publication = Publication(
         title=title, publisher=publisher, licence=licence, contact=contact, description=description
     )
+    labelled, decided, reader = _tables(labels), _tables(decisions), _loaded(model)._reader
+    inputs = [table for table in (*labelled, *decided) if isinstance(table, Path)]
     with ExitStack() as writing:
         for file in outputs:
-            check_replaceable(file, "export")
+            check_output("export", file, [".csv", ".zip"], *inputs)
             writing.enter_context(making_file(file, "export"))
-        saved = _loaded(model)._reader.model
-        return export_labels(_tables(labels), _tables(decisions), saved, publication, outputs)
+        return export_labels(labelled, decided, reader.model, publication, outputs, reader.cache)
 
 
 def _loaded(model: Model | PathLike | None) -> Model:

@@ -10,6 +10,7 @@ import zice
 from zice.cli.main import main
 from zice.config.loading import load_config, read_layers
 from zice.sources.backbone_dump import TAXON_COLUMNS
+from zice.sources.catalogue import read_collection
 
 RAVEN = {
     **dict.fromkeys(TAXON_COLUMNS),
@@ -62,6 +63,15 @@ def test_a_table_is_checked_against_the_disk_and_a_backbone_beside_it(capsys):
     assert (written().name, written().taxonomy.backbone) == ("2024", Path("backbone.zip"))
     said = capsys.readouterr().out
     assert "not found: 1, such as scans/b.jpg" in said and "the backbone knows: 1" in said
+
+
+def test_a_library_s_headers_are_listed_and_then_mapped(capsys):
+    write_plates("scans", "a.jpg")
+    Path("plates.csv").write_text("Neg. no: 1,Bestimmung\nscans/a.jpg,Corvus corax\n")
+    assert main(["init", "plates.csv"]) == 1 and "Bestimmung" in capsys.readouterr().err
+    mapping = ["--column", "file=Neg. no: 1", "--column", "name=Bestimmung"]
+    assert main(["init", "plates.csv", *mapping]) == 0
+    assert read_collection(written().illustrations)["name"].tolist() == ["Corvus corax"]
 
 
 @pytest.mark.parametrize(

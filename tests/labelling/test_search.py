@@ -53,8 +53,8 @@ def test_words_rank_the_figures_by_open_clip_s_cosine(scans, loaded):
 
 
 def test_the_command_finds_a_copy_and_carries_its_record(scans, tmp_path, caplog):
-    rows = [f"{scans}/{n}.png,Corvus corax,Artist {n},{n}" for n in range(5)]
-    (tmp_path / "list.csv").write_text("\n".join(["file,name,artist,score", *rows]))
+    rows = [f"{scans}/{n}.png,Corvus corax,Laid {n},{n}" for n in range(5)]
+    (tmp_path / "list.csv").write_text("\n".join(["file,name,paper,score", *rows]))
     Image.open(scans / "2.png").save(tmp_path / "copy.bmp")
     output, gallery = tmp_path / "found.csv", tmp_path / "gallery"
     given = [tmp_path / "list.csv", "--like", tmp_path / "copy.bmp", "--output", output]
@@ -63,7 +63,7 @@ def test_the_command_finds_a_copy_and_carries_its_record(scans, tmp_path, caplog
     assert len(found) == 4 and found["score"].is_monotonic_decreasing
     first = found.iloc[0]
     assert first["file"] == f"{scans}/2.png" and first["score"] == pytest.approx(1, abs=1e-4)
-    assert first[["caption", "artist", "given_score"]].tolist() == ["Corvus corax", "Artist 2", 2]
+    assert first[["caption", "paper", "given_score"]].tolist() == ["Corvus corax", "Laid 2", 2]
     assert "1 of 5 scans could not be read" in caplog.text and "4.png" in caplog.text
     assert (gallery / "index.html").exists()
 
@@ -113,6 +113,21 @@ def test_a_loaded_model_follows_each_call_s_options(scans, loaded):
     every = zice.label(scans / "0.png", loaded, top=3, whole=True)["species"].tolist()
     chosen = zice.label(scans / "0.png", loaded, candidates=every[1:], whole=True)["species"]
     assert sorted(chosen) == sorted(every[1:])
+
+
+def test_a_table_of_labels_is_exported_as_its_file_is(tmp_path):
+    kept = ROOT / "tests/formats/2"
+    given = {"decisions": kept / "decisions.csv", "model": READS_TEXT}
+    files = [kept / "labels.csv", "--decisions", given["decisions"], "--model", READS_TEXT]
+    assert main(["export", *map(str, [*files, "--output", tmp_path / "command.csv"])]) == 0
+    records = zice.export(pd.read_csv(kept / "labels.csv"), tmp_path / "new/api.csv", **given)
+    assert len(records) == 1
+    assert (tmp_path / "new/api.csv").read_text() == (tmp_path / "command.csv").read_text()
+    (tmp_path / "mine.zip").write_text("mine")
+    for output in ("mine.zip", "records.xlsx"):
+        with pytest.raises(zice.ZiceError, match=output):
+            zice.export(kept / "labels.csv", tmp_path / output, **given)
+    assert (tmp_path / "mine.zip").read_text() == "mine"
 
 
 def test_blank_scans_give_an_empty_table(loaded):

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from zice.cli.options import add_model, check_output
+from zice.cli.options import add_model
+from zice.storage.outputs import check_output
 from zice.storage.ownership import making_file
 
 

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from zice.cli.options import add_cache
+from zice.cli.scan_options import add_columns
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="PLATES",
         help="a table of `file` and `name`, or a folder whose files are named after their species",
     )
-    parser.set_defaults(columns={})
+    add_columns(parser)
     parser.add_argument(
         "--backbone",
         type=Path,

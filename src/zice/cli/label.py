@@ -4,8 +4,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from zice.cli.options import add_cache, add_model, check_output, check_review
+from zice.cli.options import add_cache, add_model, check_review
 from zice.cli.scan_options import add_scans
+from zice.storage.outputs import check_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:

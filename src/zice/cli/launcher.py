@@ -36,7 +36,7 @@ KILLED = "If it gave no cause above, it was probably killed, as happens when mem
 LONGEST_LIMIT = 240
 
 
-def launch(arguments: list[str], debugging: bool) -> int:
+def launch(arguments: list[str]) -> int:
     """Snakemake's exit code, or 130 after Ctrl-C."""
     interrupted = Event()
 
@@ -49,7 +49,8 @@ def launch(arguments: list[str], debugging: bool) -> int:
     try:
         parser, options = _parse(arguments)
         brief = not (options.logger or any(getattr(options, name) for name in OWN_ACCOUNT))
-        options.verbose = debugging
+        # Given once, it asks for Snakemake's account; Snakemake would add its debugging.
+        options.verbose &= arguments.count("--verbose") != 1
         with ExitStack() as cleanup:
             _follow_runs(cleanup, interrupted, brief)
             succeeded = cli.args_to_api(options, parser)
@@ -95,7 +96,7 @@ def _follow_runs(cleanup: ExitStack, interrupted: Event, brief: bool) -> None:
             logger.addHandler(Account(workflow, steps, display))
         execute(workflow, **settings)
         # Snakemake calls no hook when it has no job to run.
-        if not workflow.dryrun and not workflow.scheduler.finished_jobs:
+        if not workflow.dryrun and workflow.scheduler and not workflow.scheduler.finished_jobs:
             if brief:
                 display.say("Everything is up to date.")
             workflow.globals["say_results"]()

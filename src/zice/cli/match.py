@@ -3,7 +3,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from zice.cli.options import add_cache, add_table, check_output, put_table
+from zice.cli.options import add_cache, add_table, put_table
+from zice.storage.outputs import check_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:

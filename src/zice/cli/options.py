@@ -1,6 +1,5 @@
 """The options that several commands take, and the checks on where they write."""
 
-import os
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -41,18 +40,6 @@ def put_table(table: "pd.DataFrame", output: Path | None, command: str) -> None:
     else:
         sys.stdout.buffer.write(to_csv(table).encode())
         sys.stdout.flush()
-
-
-def check_output(command: str, output: Path, suffixes: list[str], *inputs: Path | None) -> None:
-    """Refuse now what would fail, or destroy a file of the user's, after the work is done."""
-    if output.suffix.lower() not in suffixes or output.is_dir():
-        raise ZiceError(f"--output {output} must be a {' or '.join(suffixes)} file.")
-    if output.resolve() in [path.resolve() for path in inputs if path]:
-        raise ZiceError(f"--output {output} is also an input. Choose another name.")
-    check_replaceable(output, command)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    if not os.access(output.parent, os.W_OK):
-        raise ZiceError(f"--output {output} is in a folder that may not be written to.")
 
 
 def check_review(command: str, review: Path | None) -> None:

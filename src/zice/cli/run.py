@@ -57,4 +57,4 @@ def main(arguments: list[str]) -> int:
 
     # The last `--cores` counts, so the user's own overrides this one.
     start, given = ["--cores=all", f"--snakefile={root / 'Snakefile'}"], [*map(bundled, arguments)]
-    return launch([*start, *given], debugging=arguments.count("--verbose") > 1)
+    return launch([*start, *given])

@@ -13,6 +13,13 @@ def add_scans(parser: ArgumentParser) -> None:
         metavar="SCAN",
         help="images, PDFs, ZIPs of pages, IIIF manifests, their addresses, folders or catalogues",
     )
+    add_columns(parser)
+    parser.add_argument(
+        "--whole", action="store_true", help="take each scan for one upright figure, with no text"
+    )
+
+
+def add_columns(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--column",
         action=_AddColumn,
@@ -20,9 +27,6 @@ def add_scans(parser: ArgumentParser) -> None:
         default={},
         metavar="ROLE=HEADER",
         help=f"which of a catalogue's columns is {', '.join(ROLES)}; give it once for each",
-    )
-    parser.add_argument(
-        "--whole", action="store_true", help="take each scan for one upright figure, with no text"
     )
 
 

@@ -4,8 +4,9 @@ import logging
 from argparse import ArgumentParser
 from pathlib import Path
 
-from zice.cli.options import add_cache, add_model, add_table, check_output, check_review, put_table
+from zice.cli.options import add_cache, add_model, add_table, check_review, put_table
 from zice.cli.scan_options import add_scans
+from zice.storage.outputs import check_output
 from zice.storage.ownership import making_folder, record_of
 
 logger = logging.getLogger(__name__)

@@ -44,7 +44,7 @@ class Steps:
 
     def finish(self, number: int) -> None:
         if (step := self._steps.get(number)) and step.started is not None:
-            step.started, step.seconds = None, monotonic() - step.started
+            step.seconds, step.started = monotonic() - step.started, None
 
     def fail(self, number: int) -> Step | None:
         """The step, unless its failure is known already."""

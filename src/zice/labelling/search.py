@@ -78,7 +78,9 @@ def read_figures(reader: ScanReader, scans: list[Scan], whole: bool) -> list[Fou
         first = f"{unread[0].file}: {unread[0].problem}"
         if len(unread) == len(scans):
             raise ZiceError(f"No file could be read. {first}")
-        logger.warning("%d of %d scans could not be read, as %s", len(unread), len(scans), first)
+        logger.warning(
+            "%d of %d scans could not be read. The first is %s", len(unread), len(scans), first
+        )
     return [(scan, figure) for scan in scans for figure in scan.figures]
 
 
