@@ -38,6 +38,14 @@ def test_a_scanned_page_has_the_pixels_of_its_image_and_any_other_300_dpi(tmp_pa
         read_image(f"{book}#page=6")
 
 
+def test_a_pdf_may_start_after_other_bytes_but_not_inside_a_zip(tmp_path):
+    book = write_pdf(tmp_path / "b.pdf", [scanned(0)])
+    members = {"b.pdf": book.read_bytes(), "a.jpg": encoded(picture(1))}
+    assert page_labels(write_zip(tmp_path / "b.zip", members, zipfile.ZIP_STORED)) == ["a.jpg"]
+    book.write_bytes(b"Content-Type: application/pdf\r\n" * 3 + book.read_bytes())
+    assert_shows(read_image(f"{book}#page=1"), picture(0))
+
+
 def test_a_page_is_shown_as_a_viewer_shows_it(tmp_path):
     exif = Image.Exif()
     exif[274] = 6

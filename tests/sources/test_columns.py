@@ -58,6 +58,12 @@ def test_a_missing_or_doubtful_column_is_explained(tmp_path, header, columns, ca
         read(tmp_path, header, **columns)
 
 
+def test_a_row_of_data_is_not_taken_for_the_header(tmp_path):
+    (tmp_path / "t.csv").write_text("Negative,Type\na.jpg,Image\nb.jpg,Image\n")
+    with pytest.raises(ZiceError, match="`Negative`, `Type`"):
+        read_collection(Collection(path=tmp_path / "t.csv"), named=False)
+
+
 def test_the_dataset_ends_with_the_users_columns_which_no_study_sees():
     cells = ['{"species": "raven", "held_out": "01"}', None]
     plates = pd.DataFrame({"species": "Corvus corax", OTHERS: cells, "reason": None}, dtype="str")

@@ -49,7 +49,7 @@ class Decoder(NamedTuple):
 
 # Formats, by how their files begin.
 TIFF = rb"II[*+]\0|MM\0[*+]"
-PDF = rb"(\xef\xbb\xbf)?\s*%PDF-"
+PDF = rb"%PDF-\d"
 ZIP = rb"PK(\x03\x04|\x05\x06)"
 BOOK = PDF + b"|" + ZIP
 PILLOW = Decoder(read_with_pillow, pillow_size)
@@ -69,6 +69,7 @@ UNSUPPORTED = {
     rb"8BPS": "a Photoshop file",
     rb"AT&TFORM": "a DjVu file",
 }
+ANY_FORMAT = b"|".join([ZIP, *WITH_PAGES, *WITHOUT_PAGES, *UNSUPPORTED])
 
 # Their messages name no file, and whatever stops a decoder comes back as `UnreadableImage`.
 for _library in ("pyvips", "tifffile", "imagecodecs", "pypdfium2"):
@@ -176,7 +177,11 @@ def _start(path: Path) -> bytes:
     if size == 0:
         raise UnreadableImage("the file is empty")
     with path.open("rb") as file:
-        start = file.read(32)
+        head = file.read(1024)
+    start = head[:32]
+    # Viewers accept a PDF after other bytes, such as a mail's or a server's headers.
+    if (late := re.search(PDF, head)) and not re.match(ANY_FORMAT, start, re.DOTALL):
+        start = late[0]
     limit = MAX_BOOK_BYTES if re.match(BOOK, start) else MAX_IMAGE_BYTES
     if size > limit:
         raise UnreadableImage(f"the file is larger than the limit of {limit >> 30} GB")

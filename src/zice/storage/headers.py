@@ -14,6 +14,7 @@ MAX_LISTED, MAX_LISTED_LENGTH = 60, 40
 ALIASES = {"license": "licence", "filename": "file", "scientificname": "name", "link": "url"}
 FORMULA_START = r"[=+\-@\t\r]"
 GUARDED = f"^'('*{FORMULA_START})"
+NAMES_A_FILE = re.compile(r"\w\.(jpe?g|jp2|tiff?|png|pdf|zip)(#\S*)?\s*$", re.I)
 
 Row = tuple[int, list[str]]  # the line number, and the cells
 
@@ -48,6 +49,9 @@ class HeaderSearch:
 
     def find(self, rows: Iterator[Row]) -> Header | None:
         for _, cells in islice(rows, SEARCH_ROWS):
+            # A row of data may hold a word like `Image`, but no header names a file.
+            if self.roles is not None and any(map(NAMES_A_FILE.search, cells)):
+                continue
             header = self._header(cells)
             present = {*header.names, *header.copies}
             if not (missing := [names for names in self.required if present.isdisjoint(names)]):
