@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import TypeAlias
 
 import ftfy
 import pandas as pd
@@ -18,7 +19,7 @@ WORKBOOKS = {".xlsx", ".xlsm"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xls", ".ods", ".numbers", *WORKBOOKS}
 MISQUOTED = [""]
 
-Table = Path | pd.DataFrame
+Table: TypeAlias = Path | pd.DataFrame
 
 
 class NoHeader(ZiceError):
