@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import GroupKFold
 
 from zice.arrays import Bools, Floats, Ints
 from zice.config.models import Tree
@@ -165,6 +164,9 @@ def book_folds(books: pd.Series, asked: Bools, kinds: np.ndarray) -> Ints:
         sizes = books[chosen].value_counts()
         whole = sizes.index[sizes <= chosen.sum() / 2]
         if len(whole) >= FOLDS:
+            # Imported late, since labelling and search load this module and never get here.
+            from sklearn.model_selection import GroupKFold
+
             groups = books[chosen & books.isin(whole)]
             free = (folds == NO_FOLD) & (kinds != PHOTOGRAPH)
             for fold, (_, rows) in enumerate(GroupKFold(FOLDS).split(groups, groups=groups)):
