@@ -47,14 +47,13 @@ class ModelMaker:
     rejections: Rejections = field(default_factory=Rejections)
 
     def make(self, own: Exemplars, reliability: float, synthetic: bool, folder: Path) -> None:
-        saved, origin = (None, "") if synthetic else self.base()
-        base, exemplars, others = saved.fitted if saved else None, own, []
-        rejections = self.rejections
-        if saved and base:
+        base, origin = (None, "") if synthetic else self.base()
+        exemplars, others, rejections = own, [], self.rejections
+        if base:
             named = own.table["digest"][own.table["reviewed"]]
-            rejections = rejections.with_inherited(saved.rejections, named)
-            exemplars = building.with_inherited(own, base, self.backbone)
-            others.append(in_backbone(base.species, self.backbone))
+            rejections = rejections.with_inherited(base.rejections, named)
+            exemplars = building.with_inherited(own, base.fitted, self.backbone)
+            others.append(in_backbone(base.fitted.species, self.backbone))
         if self.settings.wide_candidates:
             others.append(building.wide_candidates(self.backbone))
         species, vectors, subjects = building.species_table(exemplars, others), None, None
@@ -63,7 +62,7 @@ class ModelMaker:
             subjects = tower(PROMPTS)
             if "names" in self.tree.sources:
                 species = building.with_prompts(species, self.backbone, self.encoder.prompt)
-                known = base.ranker.names if base else None
+                known = base.fitted.ranker.names if base else None
                 vectors = building.prompt_vectors(distinct_prompts(species), known, tower)
         # The model is fitted and measured with its names as they will be read back.
         rounded = None if vectors is None else decompress(**compress_names(vectors, exemplars))

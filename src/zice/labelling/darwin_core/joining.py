@@ -60,7 +60,7 @@ def _by_image(
     scans: list[LabelledScan], names: dict[str, set[str]], acts: Sequence[Act], cache: Path
 ) -> tuple[dict[str, list[Act]], list[Problem]]:
     """The acts on each digest, or on each file of labels without digests; and the other acts."""
-    images = defaultdict(set)
+    images: dict[str, set[str]] = defaultdict(set)
     for name, digests in names.items():
         images[plain_path(name)] |= set(filter(None, digests)) or {name}
     present = {scan.digest for scan in scans}

@@ -15,7 +15,9 @@ def run(catalogue: Path, backbone: Path, corrections: Path | None, matches: Path
     table, index = pd.read_parquet(catalogue), Backbone(backbone)
     readings = table["readings"].explode()
     lineages = table.reindex(columns=["decided_lineage"])["decided_lineage"].dropna()
-    above = [lineages[row].split(SEPARATOR) if row in lineages else [] for row in readings.index]
+    above: list[list[str]] = [
+        lineages[row].split(SEPARATOR) if row in lineages else [] for row in readings.index
+    ]
     found = best_reading(match_under(list(readings), above, index).set_axis(readings.index))
     if corrections:
         files = name_files(table["file"], table["path"], corrections)

@@ -45,7 +45,7 @@ def run(
         shared: dict[str, Any] = {"tree": tree, "encoder": encoder, "weights": weights}
         shared |= {"backbone": index, "cache": cache}
         base = None if synthetic else ModelMaker(settings=settings, **shared).base()[0]
-        recovery = Recovery(inputs=inputs.load(), base=base, **shared)
+        recovery = Recovery(inputs=inputs.load(), base=base.fitted if base else None, **shared)
         features = recovery.features(pd.read_parquet(images).loc[asked.index], crops)
         found = recovery.resolver.resolve(asked, features, recovery.fitted_weights())
     # A dataset that does not follow even the backbone's synonyms takes no guesses either.
