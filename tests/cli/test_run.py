@@ -47,13 +47,10 @@ def test_a_run_is_brief_and_its_full_account_is_in_the_log(folder):
     status, output, said = run(folder, LISTING)
     assert (status, output) == (0, "") and (folder / LISTING).exists()
     assert "rule" not in said and said.endswith("Results are in results/collection/\n")
-    log = re.match(r"Running 1 step. The full account is in (\S+)", said)[1]
+    log = re.search(r"Running 1 step. The full account is in (\S+)", said)[1]
     assert "rule catalogue:" in (folder / log).read_text()
-    assert run(folder, LISTING) == (
-        0,
-        "",
-        "Everything is up to date.\n\nResults are in results/collection/\n",
-    )
+    status, _, said = run(folder, LISTING)
+    assert status == 0 and said.endswith("is up to date.\n\nResults are in results/collection/\n")
     assert "rule catalogue:" in run(folder, LISTING, "--force", "--verbose")[2]
 
 

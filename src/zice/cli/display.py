@@ -65,8 +65,8 @@ class Display:
 
         def repeat() -> None:
             while not closed.wait(1):
-                if schedule.is_due() and (lines := self._lines()):
-                    self.say("\n".join(lines))
+                if schedule.is_due():
+                    self.say("\n".join(self._lines()))
 
         (thread := Thread(target=repeat, daemon=True)).start()
         self._cleanup.callback(thread.join)

@@ -58,7 +58,7 @@ class Steps:
         """The whole run, then each running step with its own progress."""
         steps, now = list(self._steps.values()), monotonic()
         if not steps:
-            return []
+            return [f"Finding what is out of date: {duration(now - self._began)}"]
         done = [step for step in steps if step.seconds is not None]
         running = {step.log: now - at for step in steps if (at := step.started) is not None}
         shown = {log: read_progress(self._folder / log.stem) for log in running}
