@@ -14,6 +14,7 @@ from zice.config.publication import Publication
 from zice.config.study import STARTER
 from zice.errors import ZiceError
 from zice.labelling.darwin_core.exporting import export_labels
+from zice.labelling.darwin_core.public import is_local
 from zice.labelling.decisions import to_check
 from zice.labelling.model import SavedModel
 
@@ -86,6 +87,13 @@ def test_an_independent_reader_gets_the_whole_archive(tmp_path):
         assert not any(b"private" in files.read(name) for name in files.namelist())
 
 
+def test_local_paths_are_told_from_other_text():
+    local = ["/mnt/a b/c.tif", "C:/a.tif", r"at \\nas\scans", "~/a.tif", "../a", "file:///a.tif"]
+    local += ["file:/srv/a.tif", "https://me:secret@example.org/a", "https://example.org /srv/a"]
+    others = ["https://example.org/iip?FIF=/data/a.tif", "ark:/13960/t0", "male / female", "1840/8"]
+    assert list(filter(is_local, local + others)) == local
+
+
 def test_no_description_is_invented(tmp_path, caplog, capsys):
     given = saved(labels(label()), tmp_path / "labels.csv"), "--output", tmp_path / "out.zip"
     assert command(*given) == 0 and "--publisher" in caplog.text
@@ -99,11 +107,20 @@ def test_no_description_is_invented(tmp_path, caplog, capsys):
         assert command(*given, *options) == 1 and cause in capsys.readouterr().err
 
 
-def test_decisions_follow_content_and_never_names(export):
+def test_decisions_follow_content_and_never_names(export, tmp_path):
     rows = [label("moved/x.jpg", digest=digest_of("a.jpg")), label("b.jpg", digest="new")]
-    records, problems = export(rows, *(act("A", "Alca torda", f"{n}.jpg") for n in "abc"))
+    rows += [label(name, safe=None, digest=f"new {name}") for name in ("d.jpg", "e.jpg")]
+    (tmp_path / "d.jpg").write_text("replaced")
+    (tmp_path / "e.jpg").write_text("e.jpg")  # intact, so the labels are of another batch
+    acts = [act("A", "Alca torda", f"{n}.jpg", file=f"{tmp_path}/{n}.jpg") for n in "abcde"]
+    records, problems = export(rows, *acts)
     assert records["scientificName"].tolist() == ["Alca torda", "Corvidae"]
-    assert problems == {"b.jpg": to_check.REPLACED, "c.jpg": to_check.NOT_LABELLED}
+    assert problems == {
+        "b.jpg": to_check.NAME_TAKEN,
+        "c.jpg": to_check.NOT_LABELLED,
+        "d.jpg": to_check.REPLACED,
+        "e.jpg": to_check.NOT_LABELLED,
+    }
     assert export(rows)[1] == {}  # the earlier list is gone
 
 
@@ -167,7 +184,7 @@ def test_format_1_needs_one_scan_of_one_figure(export, tmp_path):
     acts.append(old_act("A", "Alca torda", "d.jpg", file=str(tmp_path / "d.jpg")))
     records, problems = export((first, [label("c.jpg", digest="other")]), *acts)
     assert (records[STATUS] == VERIFIED).tolist() == [True] + [False] * 5
-    causes = to_check.NOT_ONE_FIGURE, to_check.NAME_OF_SEVERAL, to_check.REPLACED
+    causes = to_check.NOT_ONE_FIGURE, to_check.NAME_OF_SEVERAL, to_check.NAME_TAKEN
     assert problems == dict(zip(["b.jpg", "c.jpg", "d.jpg"], causes, strict=True))
 
 

@@ -70,8 +70,7 @@ def identifications(subject: Subject, safe: Lineage | None) -> tuple[Row | None,
 
 def _by_machine(subject: Subject, safe: Lineage, merged: Merged) -> Row:
     assert subject.labelled
-    probability = float(subject.labelled.cells["safe_probability"].replace(",", ".") or "nan")
-    remarks = [f"{FROM_PICTURE}, with probability {probability:.3f}"]
+    remarks = [f"{FROM_PICTURE}, with probability {subject.labelled.cells['safe_probability']}"]
     remarks += [str(act) for act in merged.standing if act.decision == WRONG]
     return _taxon(safe) | {
         "identificationID": "machine",

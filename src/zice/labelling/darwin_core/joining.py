@@ -63,8 +63,9 @@ def _by_image(
     images: dict[str, set[str]] = defaultdict(set)
     for name, digests in names.items():
         images[plain_path(name)] |= set(filter(None, digests)) or {name}
-    present = {scan.digest for scan in scans}
-    seen = last_seen([act for act in acts if not act.digest and any(present)], cache)
+    present = {scan.digest for scan in scans} - {""}
+    unsure = [act for act in acts if act.digest not in present]
+    on_disk = {act: digest for act, (_, digest) in last_seen(unsure, cache).items()}
     placed, strays = defaultdict(list), defaultdict(list)
     for act in acts:
         namesakes = {
@@ -72,20 +73,28 @@ def _by_image(
             for place in act.places
             for image in images[plain_path(place.scan)] or images[plain_path(place.file)]
         }
-        # Format 1 has only the name. If its file is still there, that tells batches apart.
-        now = seen[act][1] if act in seen and namesakes <= present else None
-        fitting = {act.digest} & present if act.digest else namesakes & {now} if now else namesakes
+        now, has_digests = on_disk.get(act), namesakes <= present
+        if act.digest:
+            fitting = {act.digest} & present
+        else:
+            # Format 1 has only the name. If its file is still there, that tells batches apart.
+            fitting = namesakes & {now} if now and has_digests else namesakes
         if len(fitting) == 1:
             placed[min(fitting)].append(act)
-            continue
-        cause = to_check.REPLACED if namesakes <= present else to_check.OLD_LABELS
-        cause = to_check.NAME_OF_SEVERAL if fitting else cause
-        strays[cause if namesakes else to_check.NOT_LABELLED, act.digest or act.place.file].append(
-            act
-        )
+        else:
+            cause = to_check.NAME_OF_SEVERAL if fitting else _why_absent(act, now, bool(namesakes))
+            cause = cause if has_digests or fitting else to_check.OLD_LABELS
+            strays[cause, act.digest or act.place.file].append(act)
     problems = [
         Problem.of(cause, opinions)
         for (cause, _), own in strays.items()
         if (opinions := [act for act in own if act.decision in OPINIONS])
     ]
     return placed, problems
+
+
+def _why_absent(act: Act, now: str | None, has_namesake: bool) -> str:
+    """`now` is the digest of what lies where its scan did."""
+    if act.digest and now:
+        return to_check.NOT_LABELLED if now == act.digest else to_check.REPLACED
+    return to_check.NAME_TAKEN if has_namesake else to_check.NOT_LABELLED

@@ -59,11 +59,12 @@ def _read(given: Table) -> Iterator[LabelledScan]:
     is_file = isinstance(given, Path)
     day = datetime.date.fromtimestamp(given.stat().st_mtime) if is_file else datetime.date.today()
     own = [column for column in table if column not in LABEL_COLUMNS]
-    table = table.reindex(columns=[*LABEL_COLUMNS, *own]).astype("str").fillna("")
+    columns = [*LABEL_COLUMNS, *own]
+    table = table.reindex(columns=columns).astype("str").fillna("")
     table = table[(table["problem"] == "") & (table["file"] != "")]
     scans: dict[tuple[str, str], dict[str, list[Row]]] = {}
     for cells in table.to_numpy().tolist():
-        row = dict(zip(table.columns.tolist(), cells, strict=True))
+        row = dict(zip(columns, cells, strict=True))
         scans.setdefault((row["file"], row["digest"]), {}).setdefault(row["box"], []).append(row)
     for (file, digest), boxes in scans.items():
         first = next(iter(boxes.values()))[0]

@@ -5,16 +5,18 @@ from collections.abc import Mapping
 from pathlib import PureWindowsPath
 
 LOCAL = re.compile(
-    r"""(?:^|[\s"'(\[=,;|])
-    (?: [a-z]:[\\/] | \\\\\w | (?:~\w*|\.\.)[\\/] | //?[^\W\d][^/]*/\S | (?:file|smb|afp|nfs):/
-      | \w+://(?:[^/\s]*@|localhost\b|127\.) )""",
+    r"""(?:^|[\s"'(\[=,;:|])
+    (?: [a-z]:[\\/] | \\\\\w | (?:~\w*|\.\.)[\\/] | //?[^\W\d][^/]*/\S )""",
     re.IGNORECASE | re.VERBOSE,
 )
+PUBLIC_ADDRESS = re.compile(r"\bhttps?://(?![^/\s]*@|localhost\b|127\.)\S+", re.IGNORECASE)
+ANY_ADDRESS = re.compile(r"\w://")
 
 
 def is_local(text: str) -> bool:
-    """Whether it holds a path from the root of a disk or a share, or an address with a login."""
-    return bool(LOCAL.search(text))
+    """Whether it holds a path from the root of a disk or a share, or an address that is private."""
+    rest = PUBLIC_ADDRESS.sub("", text)
+    return bool(LOCAL.search(rest) or ANY_ADDRESS.search(rest))
 
 
 def public_cells(record: Mapping[str, str]) -> dict[str, str]:

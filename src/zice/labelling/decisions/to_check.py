@@ -17,6 +17,7 @@ CONFLICT = "people disagree"
 NOT_LABELLED = "the scan is not in the labels"
 NOT_FOUND = "the scan was not found"
 REPLACED = "the scan has been replaced"
+NAME_TAKEN = "the scan has been replaced, or is of another batch"
 OLD_LABELS = "the labels have no digests"
 NO_SUCH_FIGURE = "the rejected box is no longer a figure"
 NOT_ONE_FIGURE = "the decision is on a whole scan, which is not one figure"
@@ -28,7 +29,8 @@ ADVICE = {
     CONFLICT: "Load everyone's decisions into the review page, decide again, and export them.",
     NOT_LABELLED: "If it belongs in this export, give its labels too.",
     NOT_FOUND: "Add the folder that holds it to `illustrations.decided_scans`.",
-    REPLACED: "Another image has its name now. Label and review that one, or restore the old one.",
+    REPLACED: "Another image lies in its place. Label and review that one, or restore this one.",
+    NAME_TAKEN: "Another image has its name. Review that one, or give this one's labels too.",
     OLD_LABELS: "Label the scans again with this release.",
     NO_SUCH_FIGURE: DECIDE_AGAIN,
     NOT_ONE_FIGURE: "Decide on each figure in the review page, or label with `--whole`.",
