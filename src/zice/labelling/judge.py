@@ -24,7 +24,7 @@ NO_CANDIDATE = "the safe answer holds none of the candidates"
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
-    shortlist: list[int] = field(default_factory=list)  # rows of the candidates' table
+    shortlist: list[int] = field(default_factory=list)  # rows of the judge's `species`
     probabilities: list[float] = field(default_factory=list)
     safe_rank: str | None = None
     safe_taxon: str | None = None
@@ -54,6 +54,8 @@ class Judge:
         self.candidate_taxa = [
             set(taxa) for taxa in codes[-len(self.candidates.table) :].T.tolist()
         ]
+        # What shortlists index: the candidates, then any species that only a caption brought.
+        self.species = self.candidates.table
         self.known = [model.exemplars.of_kind(kind) for kind in (PLATE, NOT_ANIMAL)]
 
     def __call__(self, features: Floats) -> Iterator[Verdict]:
@@ -66,7 +68,7 @@ class Judge:
             if content not in (None, ANIMAL):
                 yield Verdict(content=content, withheld=NO_ANIMAL)
                 continue
-            rows = _top_rows(ranked[number], self.top)
+            rows = top_rows(ranked[number], self.top)
             probabilities = softmax(ranked[number])[rows].tolist()
             yield replace(answer, shortlist=rows, probabilities=probabilities, content=content)
 
@@ -100,7 +102,7 @@ class Judge:
                 )
 
 
-def _top_rows(scores: Floats, top: int) -> list[int]:
+def top_rows(scores: Floats, top: int) -> list[int]:
     """The highest first, and ties in their own order."""
     count = min(top, len(scores))
     rows = np.flatnonzero(scores >= np.partition(scores, -count)[-count])

@@ -1,77 +1,88 @@
-"""Use the name that comes with a scan: say what it means today, and where the picture disagrees."""
+"""What each name may mean today, from its text and its book. The picture has its say later."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from zice.arrays import Floats
-from zice.config.models import Tree
+from zice.arrays import Floats, Ints
 from zice.dataset.inferred import OPEN_OUTCOMES
-from zice.labelling.judge import NO_ANIMAL, Verdict
-from zice.labelling.model import SavedModel
-from zice.labelling.old_names.looks import stored_names
-from zice.labelling.old_names.resolver import Resolver
-from zice.ranks import LEVELS
+from zice.labelling.captions.names import Named
 from zice.taxonomy.matching import match_names
-from zice.taxonomy.old_names.choice import packaged_weights
-from zice.taxonomy.old_names.suggestions import text_answers
+from zice.taxonomy.old_names.answers import MIN_COUNTED
+from zice.taxonomy.old_names.choice import packaged_weights, probabilities
+from zice.taxonomy.old_names.index import TAXON_COLUMNS
+from zice.taxonomy.old_names.options import NONE, find_options
+from zice.taxonomy.printed.vocabulary import Vocabulary
 
-CONTRADICTED = "the picture contradicts the name"
-MIN_TEXT_PROBABILITY = 0.95  # of a species, for an old name to be held against its picture
-
-
-def meanings(
-    model: SavedModel, captions: pd.DataFrame, features: list[Floats | None]
-) -> pd.DataFrame:
-    """The lineage that each `name` stands for. An old name needs its scan's features.
-
-    Where the picture bears out no meaning, a name whose text is plain keeps the genus and the ranks
-    above, so that the picture can contradict it.
-    """
-    captions = captions.reindex(columns=["name", "source"]).astype("str").reset_index(drop=True)
-    backbone, fitted = model.backbone, model.fitted
-    matches = match_names(captions["name"].fillna(""), backbone, suggest=False)
-    is_read = np.array([row is not None for row in features], bool)
-    is_open = matches["outcome"].isin(OPEN_OUTCOMES) & captions["name"].notna() & is_read
-    # Format 1 kept too little of its plates.
-    if is_open.any() and "listed" in fitted.species:
-        known = matches.assign(source=captions["source"]).dropna(subset="phylum")
-        resolver = Resolver(backbone, fitted.exemplars, stored_names(fitted), Tree(), known)
-        rows = np.array([features[row] for row in np.flatnonzero(is_open)])
-        found = resolver.resolve(captions[is_open], rows, packaged_weights("pictures"))
-        matches.loc[is_open, list(LEVELS)] = found[list(LEVELS)]
-        if len(left := found.index[found["rank"].isna()]):
-            read = text_answers(captions["name"][left], backbone)
-            plain = read[read["species"].notna() & (read["probability"] >= MIN_TEXT_PROBABILITY)]
-            matches.loc[plain.index, list(LEVELS[:-1])] = plain[list(LEVELS[:-1])]
-    return matches[list(LEVELS)]
+ASKED = ["name", "source", "catalogued"]
+# The packaged weights count on terms of the picture, which lower every option but none. Here the
+# picture comes in afterwards, and this makes up for them.
+NONE_WEIGHT = 5.0
 
 
-def checked(verdicts: list[Verdict], named: pd.DataFrame, species: pd.DataFrame) -> list[Verdict]:
-    """With `caption_species`. Where name and safe answer exclude each other, neither stands."""
-    ranks = {verdict.safe_rank for verdict in verdicts if verdict.safe_rank}
-    members = {
-        rank: species.dropna(subset=rank).groupby(rank)[list(LEVELS)].first().to_dict("index")
-        for rank in ranks
-    }
-    results = []
-    for verdict, lineage in zip(verdicts, named.fillna("").to_dict("records"), strict=True):
-        rank, taxon = verdict.safe_rank, verdict.safe_taxon
-        if rank and (clash := _clash(lineage, members[rank][taxon], rank)):
-            reason = f"{CONTRADICTED}: it looks like {taxon}, and the name is of {clash}"
-            cleared = replace(verdict, safe_rank=None, safe_taxon=None, safe_probability=None)
-            results.append(replace(cleared, withheld=reason, contradicted=True))
-        elif verdict.withheld == NO_ANIMAL:
-            results.append(verdict)
-        else:
-            results.append(replace(verdict, caption_species=lineage["species"] or None))
-    return results
+@dataclass(frozen=True)
+class ScanOptions:
+    """The options of all the names of a scan."""
+
+    name: Ints  # among the scan's mentions
+    taxa: Ints  # rows of the table of taxa, of which `NONE` is no taxon
+    shares: Floats  # they add up to 1 for each name
+
+    def sums(self, values: Floats) -> Floats:
+        """For each name, of a value for each option."""
+        return np.bincount(self.name, values).astype(float)
 
 
-def _clash(named: dict[str, str], seen: dict[str, str], rank: str) -> str | None:
-    """The name's taxon at the finest rank that both fill, if the picture's is another."""
-    for level in reversed(LEVELS[: LEVELS.index(rank) + 1]):
-        if named[level] and pd.notna(seen[level]):
-            return named[level] if named[level] != seen[level] else None
-    return None
+def meanings(named: list[Named], vocabulary: Vocabulary) -> tuple[pd.DataFrame, list[ScanOptions]]:
+    """A table of `TAXON_COLUMNS`, and the options of each scan."""
+    uses = pd.DataFrame(
+        [
+            (scan, mention, share, name, each.scan.record.get("source"), mention < each.catalogued)
+            for scan, each in enumerate(named)
+            for mention, found in enumerate(each.mentions)
+            for name, share in found.names.items()
+        ],
+        columns=["scan", "mention", "weight", *ASKED],
+    ).astype({"name": "str", "source": "str"})
+    uses["query"] = uses.groupby(ASKED, dropna=False, sort=False).ngroup()
+    taxa, options = _options(uses.drop_duplicates("query", ignore_index=True), vocabulary)
+    pairs = uses.merge(options, on="query")
+    pairs["share"] *= pairs["weight"]
+    pairs = pairs.groupby(["scan", "mention", "taxon"], as_index=False)["share"].sum()
+    ends = np.flatnonzero(np.diff(pairs["scan"])) + 1
+    columns = (np.split(pairs[column].to_numpy(), ends) for column in ("mention", "taxon", "share"))
+    return taxa, list(map(ScanOptions, *columns))
+
+
+def _options(asked: pd.DataFrame, vocabulary: Vocabulary) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The taxa, and `query, taxon, share` for each option of each name."""
+    matches = match_names(asked["name"], vocabulary.backbone, suggest=False)
+    is_open = matches["outcome"].isin(OPEN_OUTCOMES).to_numpy()
+    tables = [
+        pd.DataFrame(index=[NONE], columns=TAXON_COLUMNS, dtype="str"),
+        matches[TAXON_COLUMNS],
+    ]
+    matched = np.flatnonzero(~is_open)
+    pairs = [pd.DataFrame({"query": matched, "taxon": matched + 1, "share": 1.0})]
+    if is_open.any():
+        # A name that is only printed may be a food plant's or a neighbour's, so it vouches for none.
+        known = matches.assign(source=asked["source"])[asked["catalogued"]].dropna(subset="phylum")
+        options = find_options(asked[is_open], vocabulary.index, known)
+        query = np.flatnonzero(is_open)[options.pairs["query"]]
+        # The word after a printed name is as often a place as an author.
+        options.terms["other_author"] *= asked["catalogued"].to_numpy()[query]
+        options.terms["is_none"] = (options.pairs["taxon"] == NONE).astype("float32")
+        shares = probabilities(options, {**packaged_weights("pictures"), "is_none": NONE_WEIGHT})
+        taxon = options.pairs["taxon"].to_numpy()
+        kept = (shares >= MIN_COUNTED) | (taxon == NONE)
+        taxon = np.where(taxon == NONE, NONE, taxon + len(matches) + 1)
+        pairs.append(pd.DataFrame({"query": query, "taxon": taxon, "share": shares})[kept])
+        tables.append(options.taxa[TAXON_COLUMNS])
+    table = pd.concat(pairs)
+    used, rows = np.unique(np.append(NONE, table["taxon"]), return_inverse=True)
+    taxa = pd.concat(tables).iloc[used]
+    # Several names may lead to one taxon.
+    codes = taxa.groupby(TAXON_COLUMNS[:-1], dropna=False, sort=False).ngroup().to_numpy()
+    distinct = taxa.iloc[np.unique(codes, return_index=True)[1]].reset_index(drop=True)
+    return distinct, table.assign(taxon=codes[rows[1:]])

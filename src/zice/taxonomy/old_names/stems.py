@@ -1,6 +1,7 @@
 """Reduce Latin words to what survives a change of gender or of spelling."""
 
 import re
+from functools import lru_cache
 
 import pandas as pd
 
@@ -35,6 +36,25 @@ def stems(words: pd.Series) -> pd.Series:
     return found.take(codes).set_axis(words.index)
 
 
+@lru_cache(maxsize=1 << 14)
+def stem(word: str) -> str:
+    """As `stems`, for one word."""
+    word = word.lower()
+    for pattern, replacement in (SPELLINGS | ENDINGS).items():
+        word = re.sub(pattern, replacement, word)
+    return word
+
+
+def with_letters(text: str) -> str:
+    """OCR puts digits for letters."""
+    text = re.sub(r"(?<=[A-Za-z])\d+(?=[a-z])", _letters, text)
+    return re.sub(r"(?<=[A-Z])\d+(?=[A-Z])", lambda digits: _letters(digits).upper(), text)
+
+
+def _letters(digits: re.Match[str]) -> str:
+    return digits[0].translate(OCR_DIGITS)
+
+
 def name_parts(names: pd.Series) -> pd.DataFrame:
     """`genus, epithet, author` and the two stems. A part that is missing or in doubt is empty."""
     parsed = {name: _parts(name) for name in names.unique()}
@@ -44,14 +64,9 @@ def name_parts(names: pd.Series) -> pd.DataFrame:
 
 
 def _parts(text: str) -> tuple[str, str, str]:
-    # OCR puts digits for letters.
-    name = parse_name(re.sub(r"(?<=[A-Za-z])\d+(?=[a-z])", _as_letters, text))
+    name = parse_name(with_letters(text))
     if not name.words or name.tail.mark in {HYBRID, SEVERAL}:
         return "", "", ""
     genus, epithet, *_ = [*name.canonical.split(), ""]
     author = re.search(r"[^\W\d]{3,}", "" if name.tail.common_name else name.tail.text)
     return genus, epithet, author[0].lower() if author else ""
-
-
-def _as_letters(digits: re.Match[str]) -> str:
-    return digits[0].translate(OCR_DIGITS)

@@ -1,0 +1,1 @@
+"""Find the names of animals in printed text, as OCR reads it."""
