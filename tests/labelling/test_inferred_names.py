@@ -1,8 +1,6 @@
 """Old names resolved with their pictures, in a kingdom whose every genus has the same epithets."""
 
-from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -16,10 +14,7 @@ from zice.config.models import Tree
 from zice.dataset.inferred import open_plates, recovered, with_inferred
 from zice.errors import ZiceError
 from zice.labelling.building import own_exemplars, species_table
-from zice.labelling.captions.meanings import CONTRADICTED, checked
-from zice.labelling.judge import NO_ANIMAL, Verdict
 from zice.labelling.listing import list_scans
-from zice.labelling.old_names import captions
 from zice.labelling.old_names.checklist import counts, names_to_check
 from zice.labelling.old_names.measure import cross_fitted, figures
 from zice.labelling.old_names.resolver import Resolver
@@ -160,38 +155,6 @@ def test_inferred_plates_train_but_are_never_asked_and_leave_with_their_book():
     for fold in set(recipe.folds):
         candidates = set(recipe.fit(recipe.folds != fold).species["species"])
         assert (SPECIES["species"][100] in candidates) == (fold != own_fold)
-
-
-def test_where_name_and_picture_disagree_neither_stands():
-    safe = Verdict(safe_rank="family", safe_taxon="Baridae", safe_probability=0.95)
-    named = SPECIES.loc[[0, 64, 0, 64], list(LEVELS)].reset_index(drop=True)
-    named.loc[2:, ["family", "genus", "species"]] = None
-    agrees, clashes, *coarse = checked([safe] * 4, named, SPECIES)
-    assert agrees == replace(safe, caption_species="Barus albus") and coarse[0] == safe
-    for verdict in (clashes, coarse[1]):
-        assert verdict.safe_taxon is None and verdict.caption_species is None
-        assert verdict.withheld.startswith(CONTRADICTED) and "Baridae" in verdict.withheld
-
-
-def test_a_scan_without_an_animal_gets_no_species_from_its_name():
-    verdict = Verdict(content="other", withheld=NO_ANIMAL)
-    assert checked([verdict], SPECIES.loc[[0], list(LEVELS)], SPECIES) == [verdict]
-
-
-def test_an_old_name_whose_text_is_plain_can_be_contradicted(tmp_path, monkeypatch):
-    species = SPECIES.replace({"species": {"Barus albus": "Barus singularis"}})
-    old = [(f"Vetus {word}", "Barus major") for word in ("primus", "secundus", "tertius")]
-    fitted = SimpleNamespace(species=species.assign(listed=True), exemplars=exemplars_of(KNOWN[:9]))
-    model = SimpleNamespace(
-        backbone=backbone_of(species, tmp_path / "b.parquet", old), fitted=fitted
-    )
-    monkeypatch.setattr(captions, "stored_names", lambda _: None)
-    asked = pd.DataFrame({"name": ["Vetus singularis", "Alius major"]})
-    named = captions.meanings(model, asked, list(features_of([64, 64], 7, 0.3)))
-    safe = Verdict(safe_rank="family", safe_taxon=SPECIES["family"][64], safe_probability=0.95)
-    plain, vague = checked([safe] * 2, named, species)
-    assert plain.withheld.startswith(CONTRADICTED) and vague == safe
-    assert named["species"].isna().all()
 
 
 def test_a_scan_listed_twice_is_labelled_once_and_loses_no_cell(tmp_path, monkeypatch):

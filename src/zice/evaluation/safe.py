@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import expit, logit, logsumexp
+from scipy.special import expit, logit
 
 from zice.arrays import Bools, Floats, Ints
 from zice.taxonomy.tree import GAP
@@ -19,6 +19,12 @@ NEVER = 2.0  # a threshold that no probability meets
 
 def taxon_mass(probabilities: Floats, codes: Ints) -> Floats:
     """(images, taxa): the probabilities of the candidates, summed by their taxon at one level."""
+    # Relatives mostly lie together, and their runs are quicker to add than the matrix product.
+    starts = np.flatnonzero(np.diff(codes, prepend=GAP - 1))
+    if len(starts) < len(codes):
+        probabilities, codes = np.add.reduceat(probabilities, starts, axis=1), codes[starts]
+    if np.array_equal(codes, np.arange(len(codes))):
+        return probabilities
     named = np.flatnonzero(codes != GAP)
     members = (np.ones(len(named), probabilities.dtype), (named, codes[named]))
     return probabilities @ sparse.csr_array(members, (len(codes), max(codes.max() + 1, 1)))
@@ -34,8 +40,11 @@ class Guesses:
     @classmethod
     def of(cls, scores: Floats, candidates: Ints) -> Self:
         """From (images, candidates) scores and the candidates' lineages."""
-        total = logsumexp(scores, axis=1, keepdims=True)
-        probabilities = np.exp(scores - total)
+        highest = scores.max(axis=1, keepdims=True)
+        probabilities = np.exp(scores - highest)
+        sums = probabilities.sum(axis=1, keepdims=True)
+        probabilities /= sums
+        total = highest + np.log(sums)
         taxa, predictors = [], []
         for codes in candidates.T:
             mass = taxon_mass(probabilities, codes)

@@ -20,6 +20,7 @@ UNCALIBRATED = "the model learnt from too few plates to know how far it can be t
 UNFAMILIAR = "unlike the plates that the model learnt from"
 UNSURE = "not sure enough at any rank"
 NO_CANDIDATE = "the safe answer holds none of the candidates"
+CONTRADICTED = "the picture contradicts the name"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +48,7 @@ class Judge:
     ) -> None:
         self.model, self.top, self.reliability = model, top, reliability
         self.defaults = model.ranker.candidates(model.species)
-        self.candidates = chosen or self.defaults
+        self.candidates, self.is_narrowed = chosen or self.defaults, chosen is not None
         tables = [model.species, *([chosen.table] if chosen else [])]
         codes = lineage_codes(pd.concat([table[list(LEVELS)] for table in tables]))
         self.lineages = codes[: len(model.species)]
@@ -61,7 +62,7 @@ class Judge:
     def __call__(self, features: Floats) -> Iterator[Verdict]:
         """For features of unit length."""
         scores = self.defaults.scores(features)
-        ranked = scores if self.candidates is self.defaults else self.candidates.scores(features)
+        ranked = self.candidates.scores(features) if self.is_narrowed else scores
         contents = self.model.content(features).tolist() if self.model.content else None
         for number, answer in enumerate(self._safe_answers(features, scores)):
             content = contents[number] if contents else None

@@ -60,7 +60,7 @@ class Labeller:
         withhold_rejected(figures, self.model)
 
     def table(self, scans: list[Scan], columns: list[str]) -> pd.DataFrame:
-        return label_table(scans, self.candidates.table, columns)
+        return label_table(scans, self.judge.species, columns)
 
 
 def open_reader(model: Path | None, cache: Path | None) -> ScanReader:

@@ -61,7 +61,7 @@ def write_review(
     for row, thumbnail in shown["thumbnail"].dropna().items():
         (folder / f"images/known-{row}.jpg").write_bytes(thumbnail)
     listed = sorted({row for scan in readable for row in scan.figures[0].verdict.shortlist})
-    species = labeller.candidates.table.iloc[listed][SPECIES_COLUMNS].fillna("").set_axis(listed)
+    species = labeller.judge.species.iloc[listed][SPECIES_COLUMNS].fillna("").set_axis(listed)
     data = {
         "reliability": labeller.reliability,
         "synthetic": labeller.model.synthetic,

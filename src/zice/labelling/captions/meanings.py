@@ -66,7 +66,7 @@ def _options(asked: pd.DataFrame, vocabulary: Vocabulary) -> tuple[pd.DataFrame,
     matched = np.flatnonzero(~is_open)
     pairs = [pd.DataFrame({"query": matched, "taxon": matched + 1, "share": 1.0})]
     if is_open.any():
-        # A name that is only printed may be a food plant's or a neighbour's, so it vouches for none.
+        # A printed name may be a neighbour's, so it says nothing of its book's usage.
         known = matches.assign(source=asked["source"])[asked["catalogued"]].dropna(subset="phylum")
         options = find_options(asked[is_open], vocabulary.index, known)
         query = np.flatnonzero(is_open)[options.pairs["query"]]

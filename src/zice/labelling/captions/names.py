@@ -33,9 +33,15 @@ class Named:
         has_own = (self.tied & is_printed).any(axis=1, keepdims=True)
         return self.tied | (~self.tied.any(axis=0) & ~(has_own & is_printed))
 
+    @property
+    def in_key(self) -> Bools:
+        """The Latin names that are tied to no figure."""
+        is_latin = np.array([mention.is_latin and mention.is_caption for mention in self.mentions])
+        return is_latin & ~self.tied.any(axis=0)
+
     @cached_property
     def weights(self) -> Floats:
-        """(figures, mentions): the share of a caption's trust that each name has for each figure."""
+        """(figures, mentions): each name's share of the trust that a caption gets."""
         weights = np.where(self.is_open, 1, OTHERS_WEIGHT) * [m.weight for m in self.mentions]
         return weights / weights.sum(axis=1, keepdims=True).clip(1)
 

@@ -20,10 +20,12 @@ class Members:
     """The rows of a table of species that each taxon holds."""
 
     def __init__(self, lineages: Ints) -> None:
-        self.lineages, self.known = lineages, dict[tuple[int, int], Ints]()
+        self.known: dict[tuple[int, int], Ints] = {}
         self.columns = np.ascontiguousarray(lineages.T, np.int32)
 
     def __call__(self, level: int, taxon: int) -> Ints:
+        if taxon == GAP:
+            return np.zeros(0, int)
         if (level, taxon) not in self.known:
             self.known[level, taxon] = np.flatnonzero(self.columns[level] == taxon)
         return self.known[level, taxon]
@@ -40,7 +42,7 @@ class Picture:
 class Pictures:
     def __init__(self, judge: Judge, taxa: pd.DataFrame) -> None:
         self.judge = judge
-        exemplars, is_narrowed = judge.model.exemplars.table, judge.candidates is not judge.defaults
+        exemplars, is_narrowed = judge.model.exemplars.table, judge.is_narrowed
         plates = exemplars[exemplars["kind"] == PLATE].reindex(columns=list(LEVELS))
         tables = [judge.defaults.table, taxa, plates, *[judge.candidates.table] * is_narrowed]
         codes = lineage_codes(pd.concat([table[list(LEVELS)] for table in tables]))
@@ -49,12 +51,12 @@ class Pictures:
 
         # A run of species of one genus is summed once, and the higher taxa from those sums.
         self.starts = np.flatnonzero(np.diff(species[:, :-1], axis=0, prepend=-2).any(axis=1))
-        self.size = int(codes.max()) + 2  # the last place is that of `GAP`
-        self.groups = species[self.starts, :-1].T
-        self.rows = np.full(self.size, GAP)
+        self.groups = species[self.starts, :-1].T + 1  # `GAP` comes first
+        self.sizes = codes.max(axis=0) + 2
+        self.rows = np.full(self.sizes[-1], GAP)
         self.rows[species[:, -1]] = np.arange(len(species))
         # Before the picture is seen, what has been drawn is as likely as all species together.
-        counts = np.bincount(drawn[:, -1] % self.size, minlength=self.size)[species[:, -1]]
+        counts = np.bincount(drawn[:, -1] + 1, minlength=self.sizes[-1])[species[:, -1] + 1]
         before = 1 / len(species) + counts / max(counts.sum(), 1)
         self.before = self.masses(before / before.sum(), np.arange(len(taxa)))
 
@@ -63,7 +65,7 @@ class Pictures:
         for start in range(0, len(features), BLOCK):
             block = np.array(features[start : start + BLOCK])
             defaults = chosen = _probabilities(judge.defaults.scores(block))
-            if judge.candidates is not judge.defaults:
+            if judge.is_narrowed:
                 chosen = _probabilities(judge.candidates.scores(block))
             yield from map(Picture, defaults, chosen)
 
@@ -71,8 +73,8 @@ class Pictures:
         """(taxa, levels): the probability of each taxon's lineage; 0 where the model has none."""
         sums, lineages = np.add.reduceat(probabilities, self.starts), self.lineages[taxa]
         masses = [
-            np.bincount(groups % self.size, sums, self.size)[codes]
-            for groups, codes in zip(self.groups, lineages.T, strict=False)
+            np.bincount(groups, sums, size)[codes + 1]
+            for groups, size, codes in zip(self.groups, self.sizes, lineages.T, strict=False)
         ]
         rows = self.rows[lineages[:, -1]]
         masses.append(probabilities[rows] * (rows != GAP))
@@ -85,8 +87,10 @@ class Pictures:
         """
         before, lifts = self.before[taxa], np.ones((len(taxa), 1 + len(LEVELS)))
         np.divide(masses, before, out=lifts[:, 1:], where=before > 0)
-        known = np.arange(1 + len(LEVELS)) * np.pad(before > 0, ((0, 0), (1, 0)))
-        return np.take_along_axis(lifts, np.maximum.accumulate(known, axis=1), axis=1)
+        for level in np.flatnonzero((before == 0).any(axis=0)):
+            missing = before[:, level] == 0
+            lifts[missing, level + 1] = lifts[missing, level]
+        return lifts
 
 
 def _probabilities(scores: Floats) -> Floats:

@@ -9,92 +9,81 @@ import pandas as pd
 from zice.arrays import Bools, Floats, Ints
 from zice.labelling.captions.pictures import Picture, Pictures
 from zice.labelling.judge import UNCALIBRATED, UNFAMILIAR, Verdict, top_rows
-from zice.ranks import LEVELS, SPECIES
+from zice.ranks import CLASS, LEVELS, SPECIES
 from zice.taxonomy.tree import GAP
 
 MIN_SHARE = 1e-3
+LEVEL_NUMBERS = np.arange(len(LEVELS))
 
 
 class Reviser:
-    """`shares` are the probabilities that the figure is one of `taxa` because a name says so."""
+    """`shares` are the probabilities that a figure is of each of `taxa` because a name says so.
+
+    What they leave of 1 is the picture's alone.
+    """
 
     def __init__(self, pictures: Pictures, taxa: pd.DataFrame) -> None:
         self.pictures, self.judge, self.taxa = pictures, pictures.judge, taxa
         self.names = taxa[list(LEVELS)].to_numpy(object, na_value=None)
-        self.depths = ((pictures.lineages != GAP) * np.arange(1, len(LEVELS) + 1)).max(axis=1) - 1
-        self.is_narrowed = self.judge.candidates is not self.judge.defaults
+        self.depths = np.where(pictures.lineages == GAP, -1, LEVEL_NUMBERS).max(axis=1)
         self.added: dict[int, int] = {}  # the species that are no candidates, with their new rows
-        self.safe_lineages: dict[tuple[str, str], Ints] = {}
+        self.members: dict[str, dict[str, int]] = {}  # by rank, a species of each taxon
 
     def shortlist(self, verdict: Verdict, picture: Picture, taxa: Ints, shares: Floats) -> Verdict:
         """The picture divides a genus or a family among its candidates."""
-        gains: dict[int, float] = defaultdict(float)
+        new: dict[int, float] = defaultdict(float)
+        listed, gains, rest = [np.array(verdict.shortlist)], [np.zeros(len(verdict.shortlist))], 1.0
         kept = (shares >= MIN_SHARE) & (self.depths[taxa] >= 0)
-        rest, boosted = 1 - shares[kept].sum(), np.zeros_like(picture.candidates)
-        touched = [np.array(verdict.shortlist)]
         for taxon, share in zip(taxa[kept].tolist(), shares[kept].tolist(), strict=True):
-            rows = self._candidates(taxon)
-            if (
-                self.depths[taxon] == SPECIES
-                and not self.is_narrowed
-                and not self._holds(taxon, SPECIES)
-            ):
-                gains[taxon] += share
-            elif len(rows):
-                within = picture.candidates[rows]
-                boosted[rows] += share * (within / within.sum())
-                touched.append(rows)
+            if self._is_new(taxon):
+                new[taxon] += share
+            elif len(rows := self._candidates(taxon)):
+                within = picture.candidates[rows].astype(float)
+                listed.append(rows)
+                gains.append(share * within / within.sum())
             else:
-                rest += share
-        rows = np.unique(np.concatenate(touched))
-        values = np.append(boosted[rows] + rest * picture.candidates[rows], list(gains.values()))
-        best, added = top_rows(values, self.judge.top), list(gains)
+                continue
+            rest -= share
+        rows, places = np.unique(np.concatenate(listed), return_inverse=True)
+        known = np.bincount(places, np.concatenate(gains)) + rest * picture.candidates[rows]
+        values = np.append(known, list(new.values()))
+        best = top_rows(values, self.judge.top)
         shortlist = [
-            int(rows[n]) if n < len(rows) else self._add(added[n - len(rows)]) for n in best
+            int(rows[n]) if n < len(rows) else self._add(list(new)[n - len(rows)]) for n in best
         ]
-        return replace(
-            verdict, shortlist=shortlist, probabilities=values[best].clip(max=1).tolist()
-        )
+        return replace(verdict, shortlist=shortlist, probabilities=values[best].tolist())
 
     def safe_answer(self, verdict: Verdict, masses: Floats, taxa: Ints, shares: Floats) -> Verdict:
         """A finer one within the picture's own, if names and picture together are sure enough."""
-        if verdict.withheld in {UNCALIBRATED, UNFAMILIAR}:
+        named = shares[self.depths[taxa] >= 0].sum()
+        # Where the names count for less than the picture, its calibrated answer is the better one.
+        if verdict.withheld in {UNCALIBRATED, UNFAMILIAR} or named < 1 - named:
             return verdict
-        lineages, excluded = self.pictures.lineages[taxa], self.clashes(verdict, taxa).any(axis=1)
+        lineages, excluded = self.pictures.lineages[taxa], self.excluded(verdict, taxa)
         reached = LEVELS.index(verdict.safe_rank) if verdict.safe_rank else -1
         for level in range(SPECIES, reached, -1):
-            placed = np.flatnonzero(lineages[:, level] != GAP)
-            if shares[placed].sum() < 0.5:
-                continue
-            totals = np.bincount(
-                codes := np.unique(lineages[placed, level], return_inverse=True)[1], shares[placed]
-            )
-            best = placed[np.argmax(codes == totals.argmax())]
-            probability = (
-                totals.max() + (1 - shares[self.depths[taxa] >= 0].sum()) * masses[best, level]
-            )
-            is_candidate = not self.is_narrowed or self._holds(taxa[best], level)
+            codes, groups = np.unique(lineages[:, level], return_inverse=True)
+            totals = (np.bincount(groups, shares) * (codes != GAP))[groups]
+            best = totals.argmax()
+            probability = totals[best] + (1 - named) * masses[best, level]
+            is_candidate = not self.judge.is_narrowed or len(self._members(taxa[best], level))
             if probability >= self.judge.reliability and is_candidate and not excluded[best]:
                 return replace(
                     verdict,
                     safe_rank=LEVELS[level],
                     safe_taxon=self.names[taxa[best], level],
-                    safe_probability=min(float(probability), 1),
+                    safe_probability=min(float(probability), 1.0),
                     withheld=None,
                 )
         return verdict
 
+    def excluded(self, verdict: Verdict, taxa: Ints) -> Bools:
+        """Those that cannot be true together with the safe answer."""
+        return np.logical_or.reduce(self._clashes(verdict, taxa), axis=1)
+
     def clashing_taxon(self, verdict: Verdict, taxon: int) -> str:
         """The finest in a taxon's lineage that the safe answer excludes."""
-        return self.names[taxon][self.clashes(verdict, np.array([taxon]))[0]][-1]
-
-    def clashes(self, verdict: Verdict, taxa: Ints) -> Bools:
-        """(taxa, levels): where both a taxon's lineage and the safe answer's are known, and differ."""
-        lineages = self.pictures.lineages[taxa]
-        if not (verdict.safe_rank and verdict.safe_taxon):
-            return np.zeros(lineages.shape, bool)
-        seen = self._lineage(verdict.safe_rank, verdict.safe_taxon)
-        return (lineages != seen) & (lineages != GAP) & (seen != GAP)
+        return self.names[taxon][self._clashes(verdict, np.array([taxon]))[0]][-1]
 
     def finish(self) -> None:
         """Let the judge's table hold the species that were added to shortlists."""
@@ -102,25 +91,33 @@ class Reviser:
             added = self.taxa.iloc[list(self.added)]
             self.judge.species = pd.concat([self.judge.species, added], ignore_index=True)
 
-    def _lineage(self, rank: str, taxon: str) -> Ints:
-        if (rank, taxon) not in self.safe_lineages:
-            row = np.argmax(self.judge.defaults.table[rank] == taxon)
-            is_above = np.arange(len(LEVELS)) <= LEVELS.index(rank)
-            self.safe_lineages[rank, taxon] = np.where(is_above, self.pictures.species[row], GAP)
-        return self.safe_lineages[rank, taxon]
+    def _clashes(self, verdict: Verdict, taxa: Ints) -> Bools:
+        """(taxa, levels): where a taxon's lineage is known to differ from the safe answer's."""
+        lineages, rank = self.pictures.lineages[taxa], verdict.safe_rank
+        if not (rank and verdict.safe_taxon):
+            return np.zeros(lineages.shape, bool)
+        if rank not in self.members:
+            names = self.judge.defaults.table[rank].tolist()
+            self.members[rank] = {name: row for row, name in enumerate(names)}
+        seen = self.pictures.species[self.members[rank][verdict.safe_taxon]]
+        is_known = (lineages != GAP) & (seen != GAP) & (LEVELS.index(rank) >= LEVEL_NUMBERS)
+        return is_known & (lineages != seen)
 
-    def _holds(self, taxon: int, level: int) -> bool:
-        return len(self.pictures.candidates(level, self.pictures.lineages[taxon, level])) > 0
+    def _is_new(self, taxon: int) -> bool:
+        """A species of the backbone joins the model's candidates, but never the user's."""
+        is_species = self.depths[taxon] == SPECIES
+        return is_species and not self.judge.is_narrowed and not len(self._members(taxon, SPECIES))
+
+    def _members(self, taxon: int, level: int) -> Ints:
+        return self.pictures.candidates(level, self.pictures.lineages[taxon, level])
 
     def _candidates(self, taxon: int) -> Ints:
-        """Those of the taxon, or else of the finest one above it that has any."""
-        lineage = self.pictures.lineages[taxon]
-        found = (
-            self.pictures.candidates(n, lineage[n])
-            for n in range(SPECIES, 1, -1)
-            if lineage[n] != GAP
-        )
-        return next((rows for rows in found if len(rows)), np.zeros(0, int))
+        """Those of the taxon, or else of the finest one above it that has any, up to the order."""
+        depth = self.depths[taxon]
+        for level in range(depth, min(depth - 1, CLASS), -1):
+            if len(rows := self._members(taxon, level)):
+                break
+        return rows
 
     def _add(self, taxon: int) -> int:
         return self.added.setdefault(taxon, len(self.judge.species) + len(self.added))

@@ -6,7 +6,7 @@ from pathlib import Path
 from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
 from zice.images.views import BLANK
-from zice.labelling.captions.meanings import CONTRADICTED
+from zice.labelling.judge import CONTRADICTED
 from zice.labelling.labeller import Labeller, open_reader
 from zice.labelling.listing import list_scans
 from zice.labelling.review import write_review

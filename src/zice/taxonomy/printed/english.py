@@ -22,13 +22,13 @@ def english(words: list[Word], vocabulary: Vocabulary) -> Reading | None:
         return length > 1 and (words[length].key in PLAIN or words[length].text.islower())
 
     keys = [word.key.replace("grey", "gray") for word in words]
-    shortest = 1 if words[0].text[0].isupper() else 2
-    lengths = list(filter(ends_at, range(wrapped, shortest - 1, -1)))
+    has_capital = words[0].text[0].isupper()
+    lengths = list(filter(ends_at, range(wrapped, 0 if has_capital else 1, -1)))
     for length in lengths:
         for start in (0, 1) if keys[0] == "common" else (0,):
             if names := _species("".join(keys[start:length]), vocabulary):
                 return Reading(length, names, is_known=length > 1)
-    for length in (length for length in lengths if 1 < length <= in_line):
+    for length in (length for length in lengths if 1 < length <= in_line and has_capital):
         key = "".join(keys[:length])
         for spellings in (vocabulary.english, vocabulary.english_endings):
             near, _ = spellings.nearest(key, strictly=True)

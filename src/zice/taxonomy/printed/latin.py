@@ -33,9 +33,9 @@ def shared(names: list[str] | tuple[str, ...], total: float = 1) -> dict[str, fl
 def exact(words: list[Word], vocabulary: Vocabulary) -> Reading | None:
     for length in range(min(len(words), MAX_WORDS), 0, -1):
         run = words[:length]
-        if all(word.key for word in run) and all(map(_may_continue, run[1:])):
-            if names := vocabulary.latin["".join(word.key for word in run)]:
-                return Reading(length, shared(names))
+        names = vocabulary.latin["".join(word.key for word in run)]
+        if names and all(word.key for word in run) and all(map(_may_continue, run[1:])):
+            return Reading(length, shared(names))
     return None
 
 
