@@ -2,31 +2,24 @@
 
 import json
 import shutil
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
-from zice.arrays import unit_rows
-from zice.labelling.final import PHOTOGRAPH, PLATE, inferred_rows
+from zice.images.reading import UnreadableImage
 from zice.labelling.labeller import Labeller
-from zice.labelling.ranker import SPECIES_COLUMNS
+from zice.labelling.review_data.answers import Answers
+from zice.labelling.review_data.likeness import nearest_references, references, short_vectors
+from zice.labelling.review_data.pictures import copy_pictures, cut_name, scan_name, tile_name
 from zice.labelling.scans import Figure, Scan
-from zice.labelling.thumbnails import as_jpeg
 from zice.parallel import thread_map
-from zice.ranks import LEVELS, LINEAGE
+from zice.progress import progress
 from zice.sources.scans import printable
 from zice.storage.atomic import save_text
-from zice.taxonomy.backbone import Backbone
-from zice.taxonomy.tree import finest_taxon
 
 ASSETS = Path(__file__).parent / "assets/review"
-SCAN_SIDE = 1400
-NEIGHBOURS = {PLATE: 4, PHOTOGRAPH: 2}
 
 
 @dataclass(frozen=True)
@@ -42,92 +35,95 @@ def write_review(
     labeller: Labeller, scans: list[Scan], folder: Path, ranking: Ranking | None = None
 ) -> None:
     shutil.copytree(ASSETS, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    (folder / "images").mkdir(exist_ok=True)
-    readable = [scan for scan in scans if scan.figures]
-    locations = [scan.location for scan in readable]
-    digests = [scan.digest for scan in readable]
+    (images := folder / "images").mkdir(exist_ok=True)
+    problems = _copy_scans(scans, labeller.reader.cache, images)
+    shown = [scan for scan, problem in zip(scans, problems, strict=True) if not problem]
+    figures = [figure for scan in shown for figure in scan.figures]
 
-    def copy_scan(pair: tuple[str, str | None]) -> None:
-        (folder / f"images/{pair[1]}.jpg").write_bytes(as_jpeg(pair[0], SCAN_SIDE))
+    known = references(labeller.model.fitted)
+    answers = Answers(labeller, [figure.verdict for figure in figures], known)
+    nearest = dict(
+        zip(map(id, figures), nearest_references(labeller.model.fitted, figures), strict=True)
+    )
+    examples = answers.examples()
+    used = known.loc[sorted({*examples.values()}.union(*nearest.values()))]
 
-    list(thread_map(copy_scan, zip(locations, digests, strict=True)))
+    def describe(scan: Scan, figure: Figure) -> dict[str, Any]:
+        return _figure(scan, figure) | answers.of(figure.verdict) | {"nearest": nearest[id(figure)]}
 
-    exemplars = labeller.model.fitted.exemplars.table
-    # A plate whose name is itself a guess is nothing to check a scan against.
-    exemplars = exemplars.assign(kind=exemplars["kind"].mask(inferred_rows(exemplars)))
-    nearest = list(_nearest(labeller, readable, exemplars))
-    shown = exemplars.loc[sorted({row for rows in nearest for row in rows})]
-    shown = shown.reindex(columns=[*LEVELS, "kind", "credit", "licence", "url", "thumbnail"])
-    for row, thumbnail in shown["thumbnail"].dropna().items():
-        (folder / f"images/known-{row}.jpg").write_bytes(thumbnail)
-    listed = sorted({row for scan in readable for row in scan.figures[0].verdict.shortlist})
-    species = labeller.judge.species.iloc[listed][SPECIES_COLUMNS].fillna("").set_axis(listed)
     data = {
         "reliability": labeller.reliability,
         "synthetic": labeller.model.synthetic,
-        "species": {
-            row: {
-                "name": s["species"],
-                "english": s["english"],
-                "lineage": [*filter(None, (s[r] for r in LINEAGE[1:]))],
-            }
-            for row, s in species.to_dict("index").items()
-        },
-        "known": shown[["kind", "credit", "licence", "url"]]
-        .astype("str")
-        .assign(name=finest_taxon(shown), pictured=shown["thumbnail"].notna())
-        .fillna("")
-        .to_dict("index"),
-        "scans": [_describe(*parts) for parts in zip(readable, digests, nearest, strict=True)],
-        "problems": [[printable(scan.location), scan.problem] for scan in scans if scan.problem],
-    }
-    save_text(f"const DATA = {json.dumps(data)};\n", folder / "data.js")
-    names = json.dumps(_names(labeller.model.backbone))
-    save_text(f"const NAMES = {names};\n", folder / "names.js")
-
-
-def _describe(scan: Scan, digest: str | None, nearest: list[int]) -> dict[str, Any]:
-    verdict = scan.figures[0].verdict
-    safe = {
-        "name": verdict.safe_taxon,
-        "rank": verdict.safe_rank,
-        "probability": verdict.safe_probability,
-    }
-    return {
-        "id": digest,
-        "scan": printable(scan.location),
-        "file": printable(Path(scan.location).absolute()),
-        "safe": safe if verdict.safe_taxon else None,
-        "withheld": verdict.withheld,
-        "caption": scan.figures[0].caption,
-        "captionSpecies": verdict.caption_species,
-        "shortlist": [
-            [row, round(p, 4)]
-            for row, p in zip(verdict.shortlist, verdict.probabilities, strict=True)
+        "scans": [
+            _scan(scan) | {"figures": [describe(scan, figure) for figure in scan.figures]}
+            for scan in shown
         ],
-        "nearest": nearest if verdict.shortlist else [],
+        "references": _copy_references(used.assign(taxon=answers.taxa.rows_of(used)), images),
+        "examples": examples,
+        "ranking": _ranking(ranking, figures) if ranking else None,
+        "problems": [[s.file, problem] for s, problem in zip(scans, problems, strict=True) if problem],
+    }
+    _save_script("DATA", data, folder / "data.js")
+    _save_script("NAMES", answers.taxa.for_page(), folder / "names.js")
+    _save_script("VECTORS", short_vectors(figures), folder / "vectors.js")
+
+
+def _copy_scans(scans: list[Scan], cache: Path, images: Path) -> list[str | None]:
+    """Each scan's problem, which may show only now that it is read at a larger size."""
+
+    def copy(scan: Scan) -> str | None:
+        try:
+            if not scan.problem:
+                copy_pictures(scan, cache, images)
+        except UnreadableImage as error:
+            return str(error)
+        return scan.problem
+
+    return list(progress(thread_map(copy, scans), "Making the review page", len(scans), "scans"))
+
+
+def _scan(scan: Scan) -> dict[str, Any]:
+    return {
+        "digest": scan.digest,
+        "name": scan.file,
+        "location": printable(Path(scan.location).absolute()),
+        "size": scan.size,
+        "image": scan_name(scan),
+        "tile": None if scan.figures else tile_name(scan, None),
+        "record": scan.record,
     }
 
 
-def _nearest(labeller: Labeller, scans: list[Scan], exemplars: pd.DataFrame) -> Iterator[list[int]]:
-    """For each scan, the rows of the most similar plates and photographs."""
-    fitted, kinds = labeller.model.fitted, []
-    for kind, count in NEIGHBOURS.items():
-        rows = np.flatnonzero(exemplars["kind"] == kind)
-        features = fitted.exemplars.features[rows]
-        centre = features.sum(axis=0) / max(len(rows), 1)
-        kinds.append((rows, unit_rows((features - centre) @ fitted.ranker.whiten.matrix), count))
-    for start in range(0, len(scans), 256):
-        queries = fitted.ranker.whiten(
-            np.array([scan.figures[0].features for scan in scans[start : start + 256]])
-        )
-        best = [rows[np.argsort(-queries @ known.T)[:, :count]] for rows, known, count in kinds]
-        yield from np.hstack(best).tolist()
+def _figure(scan: Scan, figure: Figure) -> dict[str, Any]:
+    return {
+        "number": figure.number,
+        "box": figure.box,
+        "rotation": figure.rotation,
+        "tile": tile_name(scan, figure),
+        "cut": cut_name(scan, figure),
+        "caption": figure.caption,
+    }
 
 
-def _names(backbone: Backbone) -> str:
-    """One line for each accepted taxon: a single string is the quickest to load and to search."""
-    accepted = (pc.field("status") == "accepted") & pc.field("rank").isin(LEVELS)
-    taxa = backbone.where(accepted, ["name", "rank", "english"]).fillna("").sort_values("name")
-    lines = taxa["name"] + "\t" + taxa["rank"] + "\t" + taxa["english"]
-    return "\n" + "\n".join(lines.tolist()) + "\n"
+def _copy_references(table: pd.DataFrame, images: Path) -> dict[int, dict[str, Any]]:
+    """The starter model has no pictures of its exemplars, only their addresses."""
+    table = table.reindex(columns=["taxon", "kind", "credit", "licence", "url", "thumbnail"])
+    for row, thumbnail in table["thumbnail"].dropna().items():
+        (images / f"reference-{row}.jpg").write_bytes(thumbnail)
+    texts = table[["kind", "credit", "licence", "url"]].astype("str").fillna("")
+    return texts.assign(taxon=table["taxon"], pictured=table["thumbnail"].notna()).to_dict("index")
+
+
+def _ranking(ranking: Ranking, figures: list[Figure]) -> dict[str, Any]:
+    """Each figure is given by its place among all figures of the page."""
+    places = {id(figure): place for place, figure in enumerate(figures)}
+    scored = zip(ranking.figures, ranking.scores, strict=True)
+    return {
+        "title": ranking.title,
+        "scores": [[places[id(f)], float(score)] for (_, f), score in scored if id(f) in places],
+    }
+
+
+def _save_script(name: str, value: object, path: Path) -> None:
+    """A page that is opened from a folder can load scripts, but not JSON."""
+    save_text(f"const {name} = {json.dumps(value, separators=(',', ':'))};\n", path)

@@ -4,26 +4,31 @@ import io
 from pathlib import Path
 
 import pandas as pd
+from PIL import Image
 
 from zice.images.reading import read_image
 from zice.parallel import thread_map
 from zice.storage.cache import cached
 from zice.storage.code_digest import code_digest
 
-SIDE = 256
+SIDE = 512  # enough to set beside a scan on the review page
 
 
-def as_jpeg(location: str, side: int = SIDE) -> bytes:
+def jpeg_of(image: Image.Image) -> bytes:
     data = io.BytesIO()
-    read_image(location, side).save(data, "JPEG", quality=80)
+    image.save(data, "JPEG", quality=80)
     return data.getvalue()
+
+
+def _thumbnail(location: str) -> bytes:
+    return jpeg_of(read_image(location, SIDE))
 
 
 def thumbnails(images: pd.DataFrame, cache: Path) -> list[bytes]:
     """A cached JPEG for each row of a table of `path` and `digest`."""
     paths = dict(zip(images["digest"], images["path"], strict=True))
     folder = cache / "thumbnails" / code_digest(__name__)
-    stored = cached(folder, paths, lambda keys: thread_map(as_jpeg, map(paths.__getitem__, keys)))
+    stored = cached(folder, paths, lambda keys: thread_map(_thumbnail, map(paths.__getitem__, keys)))
     return [stored[digest] for digest in images["digest"]]
 
 

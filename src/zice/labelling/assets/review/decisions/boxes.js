@@ -1,0 +1,39 @@
+// A box is [x, y, width, height] in a scan's own pixels.
+"use strict";
+
+const boxes = {
+  SAME_FIGURE: 0.5, // the least intersection over union
+
+  parse: (text) => (/^\d+(,\d+){3}$/.test(text) ? text.split(",").map(Number) : null),
+
+  between(left, top, right, bottom) {
+    const [x, y] = [Math.round(left), Math.round(top)];
+    return [x, y, Math.round(right) - x, Math.round(bottom) - y];
+  },
+
+  overlap([ax, ay, aw, ah], [bx, by, bw, bh]) {
+    const across = Math.max(Math.min(ax + aw, bx + bw) - Math.max(ax, bx), 0);
+    const down = Math.max(Math.min(ay + ah, by + bh) - Math.max(ay, by), 0);
+    return (across * down) / (aw * ah + bw * bh - across * down);
+  },
+
+  // Of things that have a box under `key`, the one that `box` stands for, if any.
+  match(box, things, key = "box") {
+    let [best, most] = [null, 0];
+    for (const thing of things) {
+      const overlap = this.overlap(box, thing[key]);
+      if (overlap > most) [best, most] = [thing, overlap];
+    }
+    return most >= this.SAME_FIGURE ? best : null;
+  },
+
+  // The middle of a box, just small enough not to be taken for any of `things`.
+  apartFrom(box, things) {
+    while (this.match(box, things) && box[2] * box[3] > 1) {
+      const [x, y, width, height] = box;
+      const [across, down] = [width, height].map((side) => Math.max(Math.floor(0.8 * side), 1));
+      box = [x + ((width - across) >> 1), y + ((height - down) >> 1), across, down];
+    }
+    return box;
+  },
+};

@@ -1,0 +1,1 @@
+"""What the review page is made from: names, pictures and likenesses."""
