@@ -173,9 +173,9 @@ def test_label_takes_a_catalogue(finished_run, model, tmp_path, capsys, page):
     arguments = ["label", f"{tmp_path}/scans.csv", f"--model={model}", "--top=1"]
     assert main([*arguments, f"--output={tmp_path}/labels.csv", f"--review={tmp_path}/page"]) == 0
     page.goto((tmp_path / "page/index.html").as_uri())
-    assert "captioned Felis leo" in page.inner_text("#caption")
-    page.keyboard.press("n")
-    assert page.inner_text("#decision") == "Decision: accepted Panthera leo"
+    page.click("#start")
+    assert page.inner_text("#caption .latin") == "Panthera leo"
+    assert "Captioned Felis leo" in page.inner_text("#caption")
     labels = pd.read_csv(tmp_path / "labels.csv", dtype=str)
     assert list(labels)[-5:] == ["withheld", "caption", "caption_species", "shelf", "given_genus"]
     assert labels["caption_species"].tolist() == ["Panthera leo", "Corvus corax"]

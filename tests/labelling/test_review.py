@@ -1,79 +1,57 @@
-"""The curator's loop: label, review in a browser, export, and train again."""
+"""The folder that `write_review` makes."""
 
-import shutil
+import json
+import re
 
-import pandas as pd
 import pytest
-from playwright.sync_api import expect
+from PIL import Image
+from reviewing import SIZE
 
-from zice.cli.main import main
-
-ODD_NAME = "=<b>bold & 'odd'.jpg"
-
-
-@pytest.fixture(params=["drawn", pytest.param("real", marks=pytest.mark.real_data)])
-def scans(request, finished_run, tmp_path):
-    if request.param == "real":
-        origin = request.getfixturevalue("shared_data") / "plates/gould_birds_of_australia"
-    else:
-        origin = finished_run / "data/scans"
-    (folder := tmp_path / "scans").mkdir()
-    for file, name in zip(
-        sorted(origin.iterdir()), [ODD_NAME, "b.jpg", "c.jpg", "d.jpg"], strict=False
-    ):
-        shutil.copyfile(file, folder / name)
-    return folder
+from zice.images.boxes import Box
+from zice.labelling.review import ASSETS
+from zice.labelling.review_data import pictures
 
 
-def test_decisions_survive_a_reload(scans, model, run_copy, page, monkeypatch):
-    monkeypatch.chdir(scans)
-    assert (
-        main(
-            [
-                "label",
-                ".",
-                "--model",
-                str(model),
-                "--output",
-                "../labels.csv",
-                "--review",
-                "../review",
-            ]
-        )
-        == 0
+def data_of(page):
+    return json.loads((page / "data.js").read_text().partition("=")[2].rstrip(";\n"))
+
+
+def test_a_figure_is_cut_from_the_full_size_scan_and_turned_upright(batch, monkeypatch):
+    monkeypatch.setattr(pictures, "SCAN_SIDE", 300)
+    scan = batch.add("a.jpg", "Corvidae", boxes=[Box(600, 300, 200, 100)])
+    scan.figures[0].rotation = 90
+    image = Image.new("RGB", SIZE, "white")
+    image.paste("red", (600, 300, 700, 400))
+    image.paste("blue", (700, 300, 800, 400))
+    image.save(scan.location, "PNG")
+    (described,) = data_of(batch.write())["scans"]
+    whole, cut, tile = (
+        Image.open(batch.page / f"images/{name}.jpg")
+        for name in (described["image"], *map(described["figures"][0].get, ["cut", "tile"]))
     )
-    second = (
-        pd.read_csv("../labels.csv").query("file == 'b.jpg' and position == 2")["species"].item()
-    )
-    tested = (
-        pd.read_parquet(run_copy / "results/museum/dataset/classes.parquet")
-        .query("split == 'test'")["species"]
-        .iloc[-1]
-    )
-
-    page.goto((scans.parent / "review/index.html").as_uri())
-    expect(page.locator("#file")).to_have_text(ODD_NAME)
-    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 7
-    for keys in (f"c{tested}\n", "2", "cLarid\n", "s"):
-        page.keyboard.type(keys)
-    page.reload()
-    expect(page.locator("#place")).to_have_text("4 of 4; 3 named.")
-    expect(page.locator("#decision")).to_have_text("Decision: skipped")
-    with page.expect_download() as download:
-        page.click("#export")
-    download.value.save_as(run_copy / "data/decisions.csv")
+    assert (whole.size, cut.size, tile.size) == ((300, 200), (200, 100), (100, 200))
+    assert tile.getpixel((50, 10)) == pytest.approx((255, 0, 0), abs=8)
+    assert tile.getpixel((50, 190)) == pytest.approx((0, 0, 255), abs=8)
 
 
-def test_filter_and_sort(finished_run, page):
-    labels = pd.read_csv(finished_run / "results/museum/labels/labels.csv").query("position == 1")
-    page.goto((finished_run / "results/museum/labels/review/index.html").as_uri())
-    page.select_option("#sort", "sure")
-    surest = page.inner_text("#file")
-    page.select_option("#sort", "unsure")
-    for _ in labels.index:
-        page.keyboard.press("ArrowRight")
-    expect(page.locator("#file")).to_have_text(surest)
-    page.fill("#taxon", "chordata")
-    expect(page.locator("#place")).to_contain_text(
-        f"1 of {(labels['phylum'] == 'Chordata').sum()};"
-    )
+def test_scans_that_were_seen_before_are_not_read_again(crows, monkeypatch):
+    made = {file.name: file.read_bytes() for file in (crows.page / "images").iterdir()}
+    monkeypatch.delattr(pictures, "read_image")
+    crows.page = crows.folder / "again"
+    assert {file.name: file.read_bytes() for file in (crows.write() / "images").iterdir()} == made
+
+
+def test_a_scan_that_cannot_be_copied_is_listed_and_the_others_are_shown(batch):
+    batch.add("gone.jpg", "Corvidae")
+    batch.add("text only.jpg")
+    (batch.folder / "scans/gone.jpg").unlink()
+    data = data_of(batch.write())
+    assert [file for file, _ in data["problems"]] == ["gone.jpg"]
+    assert [scan["name"] for scan in data["scans"]] == ["text only.jpg"]
+
+
+def test_every_script_is_loaded_and_none_sets_text_as_html():
+    page = (ASSETS / "index.html").read_text()
+    for script in ASSETS.rglob("*.js"):
+        assert f'src="{script.relative_to(ASSETS)}"' in page
+        assert not re.search(r"(inner|outer|Adjacent)HTML|document\.write", script.read_text())

@@ -55,19 +55,16 @@ def test_a_real_plate_is_named_and_a_page_of_text_is_not(labelled):
 
 def test_the_review_page_links_to_exemplars_and_shows_a_scan_without_an_animal(labelled, page):
     page.goto((labelled / "review/index.html").as_uri())
-    page.select_option("#sort", "sure")
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator("#file")).to_contain_text("bird.png")
-    expect(page.locator("#nearest a[href^='https://']")).to_have_count(6)
-    expect(page.locator("#nearest img")).to_have_count(0)
+    page.click(".tile:has-text('bird.png')")
+    expect(page.locator("#known .remote").first).to_be_visible()
+    expect(page.locator("#known img")).to_have_count(0)
 
-    page.keyboard.press("ArrowRight")
-    expect(page.locator("#safe")).to_contain_text(NO_ANIMAL)
-    expect(page.locator("#shortlist button, #nearest figure")).to_have_count(0)
-    page.keyboard.type("a1")
-    expect(page.locator("#decision")).to_have_text("Not decided yet")
-    page.keyboard.type("cLaridae\n")
-    expect(page.locator("#decision")).to_contain_text("Laridae")
+    page.click("#back")
+    if not page.locator(".tile:has-text('text.png')").count():
+        page.click(".entry:has-text('Scans without a figure')")
+    page.click(".tile:has-text('text.png')")
+    expect(page.locator("#safe .none")).to_be_visible()
+    expect(page.locator("#safe button, #shortlist button")).to_have_count(0)
 
 
 def test_the_starter_is_small_holds_no_images_and_reaches_every_family():

@@ -61,7 +61,9 @@ def write_review(
         "references": _copy_references(used.assign(taxon=answers.taxa.rows_of(used)), images),
         "examples": examples,
         "ranking": _ranking(ranking, figures) if ranking else None,
-        "problems": [[s.file, problem] for s, problem in zip(scans, problems, strict=True) if problem],
+        "problems": [
+            [s.file, problem] for s, problem in zip(scans, problems, strict=True) if problem
+        ],
     }
     _save_script("DATA", data, folder / "data.js")
     _save_script("NAMES", answers.taxa.for_page(), folder / "names.js")

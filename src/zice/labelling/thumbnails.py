@@ -28,7 +28,9 @@ def thumbnails(images: pd.DataFrame, cache: Path) -> list[bytes]:
     """A cached JPEG for each row of a table of `path` and `digest`."""
     paths = dict(zip(images["digest"], images["path"], strict=True))
     folder = cache / "thumbnails" / code_digest(__name__)
-    stored = cached(folder, paths, lambda keys: thread_map(_thumbnail, map(paths.__getitem__, keys)))
+    stored = cached(
+        folder, paths, lambda keys: thread_map(_thumbnail, map(paths.__getitem__, keys))
+    )
     return [stored[digest] for digest in images["digest"]]
 
 

@@ -42,6 +42,7 @@ def _from_species(taxa: pd.DataFrame, parents: Ints) -> pd.Series:
     levels = taxa["level"].to_numpy()
     plain = taxa["english"][levels == SPECIES].str.lower().str.replace(r"\(.*", "", regex=True)
     words = plain.str.extract(LAST_WORD)[0].dropna()
+    words = words[words != "fish"]
     rows, members = words.index.to_numpy(), []
     for _ in range(SPECIES - CLASS):
         rows = np.where(rows >= 0, parents[rows], -1)

@@ -10,11 +10,13 @@ import pyarrow.compute as pc
 
 from zice.arrays import Ints
 from zice.labelling.review_data.english import english_for_groups
-from zice.ranks import LEVELS
+from zice.ranks import LEVELS, SPECIES
 from zice.taxonomy.backbone import ACCEPTED, Backbone
 
 OLD_NAME = len(LEVELS)  # in place of a level
-PLATE_WEIGHT = 3  # how many old names one picture is worth, as a sign that an animal is well known
+# Signs that a species is well known, and the points that each gives.
+PICTURE_POINTS, ENGLISH_POINTS, EVERYDAY_POINTS, MAX_OLD_NAME_POINTS = 3, 2, 6, 4
+EVERYDAY = r"(?i)(common|domestic|house|european|eurasian) \S+$"
 
 
 class Taxa:
@@ -77,10 +79,14 @@ class Taxa:
         return paths.map(self._rows).fillna(-1).to_numpy(np.int64)
 
     def _weights(self, pictured: Ints) -> Ints:
-        """How well known each taxon is: much-drawn animals have many plates and many old names."""
-        weights = (self.levels == OLD_NAME) + 2 * self.table["english"].notna().to_numpy(np.int64)
-        np.add.at(weights, pictured[pictured >= 0], PLATE_WEIGHT)
-        for level in range(OLD_NAME, 0, -1):
+        """How well known each taxon is. A group has the points of all that it holds."""
+        english, count = self.table["english"], len(self.table)
+        old_names = np.bincount(self.links[self.levels == OLD_NAME], minlength=count)
+        weights = old_names.clip(max=MAX_OLD_NAME_POINTS)
+        weights += PICTURE_POINTS * np.bincount(pictured[pictured >= 0], minlength=count)
+        weights += ENGLISH_POINTS * english.notna().to_numpy()
+        weights += EVERYDAY_POINTS * english.str.match(EVERYDAY).to_numpy()
+        for level in range(SPECIES, 0, -1):
             rows = np.flatnonzero((self.levels == level) & (self.links >= 0))
             np.add.at(weights, self.links[rows], weights[rows])
         return weights

@@ -21,6 +21,8 @@ const keys = {
 
   onFigure({ key, shiftKey }) {
     const { card } = figureView;
+    // Enter is meant for a name that is half typed, and not for the safe answer.
+    if (key === "Enter" && $("search").value) return () => $("search").focus();
     if (key in this.ARROWS && shiftKey) return () => picture.viewer.pan(...this.ARROWS[key].map((step) => -60 * step));
     if (/^[1-9]$/.test(key)) return () => figureView.acceptRow(card.shortlist[key - 1]?.[0]);
     return {
@@ -74,14 +76,20 @@ const keys = {
       event.preventDefault();
       if (!event.repeat || this.REPEATING.test(event.key)) action();
     } else if (this.startsTyping(event)) {
-      const box = figureView.card ? $("search") : $("find");
-      box.focus();
-      box.select();
+      this.focusBox();
     }
+  },
+
+  focusBox() {
+    if (!figureView.card && selection.cards.size) return selection.askName();
+    drawing.stop();
+    const box = figureView.card ? $("search") : $("find");
+    box.focus();
+    box.select();
   },
 
   startsTyping({ key, target, ctrlKey, metaKey }) {
     const isText = ctrlKey || metaKey ? key === "v" : /^(\p{L}|Dead|Process)$/u.test(key);
-    return isText && !target.matches("input, select") && !drawing.isActive;
+    return isText && !target.matches("input, select");
   },
 };

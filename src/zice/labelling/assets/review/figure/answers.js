@@ -7,7 +7,7 @@ const answers = {
     this.choices(card);
     this.record(card.scan);
     const isPage = card.kind === "page";
-    for (const id of ["search", "not-animal", "unidentifiable", "drop", "redraw"]) $(id).disabled = isPage;
+    for (const id of ["not-animal", "unidentifiable", "drop", "redraw"]) $(id).disabled = isPage;
     $("wrong").disabled = !card.safe;
     $("more").disabled = card.kind !== "found";
   },

@@ -74,7 +74,7 @@ const figureView = {
   },
 
   decide(decision, taxon = null) {
-    if (this.card.kind === "page") return;
+    if (this.card.kind === "page") return say("Press Add box first, and draw it around the figure.");
     this.act((card) => {
       const change = deciding.opinion(card, decision, taxon);
       deciding.write([change]);

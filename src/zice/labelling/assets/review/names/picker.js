@@ -2,9 +2,8 @@
 "use strict";
 
 // A button for a taxon, with all that tells it from its homonyms.
-function taxonButton(taxon, { key = "", figure = "", note = "", onclick }) {
-  // Beside a class, its phylum says little.
-  const lineage = (taxon.parent?.lineage ?? []).filter((each, _, all) => each.level < LEVEL.genus && (each.level || all[1]?.level !== LEVEL.class));
+function taxonButton(taxon, { key = "", figure = "", note = "", isBrief = true, onclick }) {
+  const lineage = (taxon.parent?.lineage ?? []).filter((each) => each.level < LEVEL.genus).slice(isBrief ? -2 : 0);
   const details = [note, [taxon.english, lineage.map((each) => each.name).join(" › ")].filter(Boolean).join(" · ")].filter(Boolean);
   return element("button.choice", { title: [taxon.name, ...details].join("\n"), onclick: singleClick(onclick) },
     element("kbd", key),
@@ -34,7 +33,7 @@ class Picker {
     const found = nameSearch.find(typed);
     const results = found?.results ?? (typed ? [] : this.suggest().map((taxon) => ({ taxon })));
     this.buttons = results.map(({ taxon, oldName }, number) => Object.assign(
-      taxonButton(taxon, { note: oldName && `Today's name for ${oldName}`, onclick: () => this.pick(taxon) }),
+      taxonButton(taxon, { note: oldName && `Today's name for ${oldName}`, isBrief: false, onclick: () => this.pick(taxon) }),
       { id: `${this.list.id}-${number}`, role: "option", tabIndex: -1 }));
     this.list.replaceChildren(element("p.hint", { role: "status" }, this.hint(typed, found)), ...this.buttons);
     this.list.scrollTop = 0;

@@ -36,13 +36,22 @@ const nameSearch = {
   *matches(query) {
     for (const row of this.rowsWith(query.sieve)) {
       const [latin, english] = this.text.slice(this.starts[row], this.starts[row + 1] - 1).split("\t");
-      // Latin has no English plural, and an epithet alone says little.
-      let fit = query.fit(latin);
-      if (fit !== FIT.exact) fit = Math.max(fit, fit === FIT.inflected ? FIT.start : FIT.wholeWords + 0.5);
-      if (taxa.isOldName(row)) fit += latin.includes(" ") || fit ? 0.25 : FIT.wholeWords;
-      if (english) fit = Math.min(fit, query.fit(english));
+      const fit = Math.min(this.latinFit(query, latin, taxa.isOldName(row)), this.englishFit(query, english));
       if (fit < FIT.none) yield { row, fit };
     }
+  },
+
+  // Fractions order the names within one kind of fit. Latin has no English plural, an epithet alone
+  // says little, and the old name of a genus may be an English word by chance.
+  latinFit(query, name, isOld) {
+    const fit = query.fit(name);
+    if (fit === FIT.exact && (!isOld || name.includes(" "))) return fit + 0.2 * isOld;
+    return Math.max(fit === FIT.inflected ? FIT.start : fit, FIT.wholeWords + 0.5) + 0.2 * isOld;
+  },
+
+  // "Kingfishers" fits their family better than the order of kingfishers, bee-eaters and rollers.
+  englishFit(query, names) {
+    return names ? query.fit(names) + 0.1 * names.includes(",") : FIT.none;
   },
 
   // Names that differ by one letter, or by two that have changed places.
@@ -68,12 +77,13 @@ const nameSearch = {
     return [...best.values()];
   },
 
-  // It is not where the words name two unrelated taxa, or only begin many names.
+  // It is not where the words name two unrelated taxa, only part of a group, or only part of many names.
   isClear([first, ...others], query) {
     const isRival = (other) => other && !other.taxon.isWithin(first.taxon);
-    if (first.fit >= FIT.start) return query.words.length > 1 || !others.some(isRival);
+    if (first.taxon.rank !== "species" && first.fit < FIT.wholeWords && first.fit % 1) return false;
+    if (first.fit >= FIT.wholeWords) return query.words.length > 1 || !others.some(isRival);
     if (first.fit >= FIT.lastWord) return true;
-    if (others.some((other) => other.fit === first.fit && isRival(other))) return false;
+    if (others.some((other) => other.fit - first.fit < 0.15 && isRival(other))) return false;
     return first.taxon.rank === "species" || !isRival(others.find((other) => other.fit === FIT.lastWord));
   },
 };
