@@ -17,11 +17,11 @@ const boxes = {
     return (across * down) / (aw * ah + bw * bh - across * down);
   },
 
-  // Of things that have a box under `key`, the one that `box` stands for, if any.
-  match(box, things, key = "box") {
+  // Of things that have a `box`, the one that `box` stands for, if any.
+  match(box, things) {
     let [best, most] = [null, 0];
     for (const thing of things) {
-      const overlap = this.overlap(box, thing[key]);
+      const overlap = this.overlap(box, thing.box);
       if (overlap > most) [best, most] = [thing, overlap];
     }
     return most >= this.SAME_FIGURE ? best : null;

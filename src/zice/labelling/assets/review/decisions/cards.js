@@ -61,23 +61,14 @@ const cards = {
     this.all = this.scans.flatMap((scan) => scan.cards);
   },
 
-  // An act goes to the figure of its `box`. Failing that, new labels may have found the very box
-  // that the person drew.
   place(scan, live) {
-    const spotOf = (card) => ({ card, box: card.box, now: card.box, acts: [] });
-    const [found, drawn] = [scan.found.map(spotOf), scan.further.map(spotOf)];
-    for (const act of live) {
-      const [box, redrawn] = [act.box, act.redrawn_box].map(boxes.parse);
-      const among = (spots) => boxes.match(box, spots) ?? (redrawn && boxes.match(redrawn, spots, "now"));
-      let spot = among(found) ?? among(drawn);
-      if (!spot) {
-        scan.further.push(new Card(scan, { box, rotation: Number(act.rotation) }, "drawn"));
-        drawn.push(spot = spotOf(scan.further.at(-1)));
-      }
-      spot.acts.push(act);
-      spot.now = redrawn ?? spot.now;
-    }
-    for (const { card, acts } of [...found, ...drawn]) card.settle(acts);
+    const acts = Map.groupBy(live, (act) => {
+      const box = boxes.parse(act.box);
+      const card = boxes.match(box, scan.found) ?? boxes.match(box, scan.further);
+      if (!card) scan.further.push(new Card(scan, { box, rotation: Number(act.rotation) }, "drawn"));
+      return card ?? scan.further.at(-1);
+    });
+    for (const card of [...scan.found, ...scan.further]) card.settle(acts.get(card) ?? []);
     // A box that is none of the model's is a figure once a person has drawn it or named it.
     const further = scan.further.filter((card) => card.isRedrawn || card.live.some(isNaming));
     further.forEach((card, number) => { card.number = scan.found.length + number + 1; });

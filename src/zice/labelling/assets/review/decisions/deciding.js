@@ -34,7 +34,9 @@ const deciding = {
   opinion(card, decision, taxon) {
     const replaces = card.opinions.filter((act) => !curator.owns(act)).map((act) => act.id).join(" ");
     const named = taxon && { name: taxon.name, rank: taxon.rank, lineage: taxon.above };
-    return [card, { decision, ...named, redrawn_box: card.isRedrawn ? String(card.shownBox) : "", replaces }];
+    // An added figure has no box but the drawn one, which must outlast the act that drew it.
+    const drawn = card.kind === "drawn" && card.isRedrawn && { redrawn_box: String(card.shownBox) };
+    return [card, { decision, ...named, ...drawn, replaces }];
   },
 
   // A decision that says more than `taxon`, if the card has one.
