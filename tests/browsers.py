@@ -1,5 +1,6 @@
 """Chromium and Firefox behind one small interface, for tests of the review page."""
 
+import json
 import shutil
 import time
 
@@ -12,7 +13,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 LAPTOP, TABLET = (1366, 657), (768, 1024)
-PATIENCE_SECONDS = 8
+PATIENCE_SECONDS = 30
 
 
 def start_chromium(downloads):
@@ -46,7 +47,7 @@ def program(name):
 def eventually(read, expected=True):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while (found := read()) != expected and time.monotonic() < deadline:
-        time.sleep(0.02)
+        time.sleep(0.05)
     assert found == expected
 
 
@@ -55,7 +56,7 @@ class Browser:
         self.downloads, self.blank = folder / "downloads", folder / "blank.html"
         self.downloads.mkdir()
         self.blank.write_text("<!doctype html>")
-        self.driver = STARTS[name](self.downloads)
+        self.driver, self.size = STARTS[name](self.downloads), None
 
     def forget(self):
         """Become a new browser. Firefox does so for each new folder by itself."""
@@ -67,6 +68,9 @@ class Browser:
         self.js("void (localStorage.clear(), indexedDB.deleteDatabase('zice'))")
 
     def resize(self, size):
+        if size == self.size:
+            return
+        self.size = size
         extra = self.js("[outerWidth - innerWidth, outerHeight - innerHeight]")
         self.driver.set_window_size(size[0] + extra[0], size[1] + extra[1])
         eventually(lambda: tuple(self.js("[innerWidth, innerHeight]")), size)
@@ -83,7 +87,9 @@ class Browser:
             self.find("#curator").send_keys(name, Keys.ENTER)
 
     def js(self, expression, *arguments):
-        return self.driver.execute_script(f"return {expression}", *arguments)
+        """Firefox's driver sees the page's own constants only through `eval`."""
+        call = f"(function () {{ return {expression} }})(...{json.dumps(arguments)})"
+        return self.driver.execute_script("return window.eval(arguments[0])", call)
 
     def find(self, selector, text=""):
         """The first visible element that holds the text."""

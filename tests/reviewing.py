@@ -1,5 +1,7 @@
 """Review pages of drawn scans, with the starter's names and verdicts that are written by hand."""
 
+import shutil
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
@@ -30,7 +32,7 @@ from zice.taxonomy.backbone import write_backbone
 SIZE = (900, 600)
 LEFT, RIGHT = Box(100, 120, 300, 400), Box(500, 120, 300, 400)
 SHORTLISTS = {
-    "Corvidae": ["Pica pica", "Corvus corax", "Corvus corone", "Corvus monedula", "Alca torda"],
+    "Corvidae": ["Pica pica", "Corvus corax", "Corvus corone", "Corvus frugilegus", "Alca torda"],
     "Psittaciformes": ["Psittacus erithacus", "Ara macao"],
     "Decapoda": ["Cancer pagurus"],
     "Saturnia": ["Saturnia pavonia"],
@@ -89,8 +91,7 @@ class Batch:
 
     def judged(self, taxon, cells):
         """Figures of one taxon have similar features."""
-        rows = self.rows.get_indexer(SHORTLISTS[taxon])
-        rows = rows[rows >= 0].tolist()
+        rows = [self.rows.get_loc(name) for name in SHORTLISTS[taxon]]
         verdict = Verdict(shortlist=rows, probabilities=[0.1] * len(rows), withheld=UNSURE)
         if taxon:
             safe = {"safe_rank": RANKS[taxon], "safe_taxon": taxon, "safe_probability": 0.95}
@@ -106,6 +107,16 @@ class Batch:
         write_review(self.labeller, self.scans, self.page, ranking)
         self.labels.write_text(to_csv(self.labeller.table(self.scans, [])))
         return self.page
+
+    def copy_to(self, folder):
+        """With a page of its own, which a test may change."""
+        copied = copy(self)
+        copied.scans, copied.labels = (
+            list(self.scans),
+            shutil.copy(self.labels, folder / "labels.csv"),
+        )
+        copied.page = shutil.copytree(self.page, folder / "review")
+        return copied
 
     def published(self, *decisions):
         """The names that `zice export` gives, in the order of the scans, and who gave each."""

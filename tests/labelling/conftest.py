@@ -29,10 +29,16 @@ def batch(few_names, tmp_path):
     return Batch(few_names, tmp_path / "batch")
 
 
-@pytest.fixture
-def crows(batch):
-    """Four scans, each of one figure whose safe answer is Corvidae."""
+@pytest.fixture(scope="session")
+def written_crows(few_names, tmp_path_factory):
+    batch = Batch(few_names, tmp_path_factory.mktemp("crows"))
     for name in "abcd":
         batch.add(f"{name}.jpg", "Corvidae")
     batch.write()
     return batch
+
+
+@pytest.fixture
+def crows(written_crows, tmp_path):
+    """Four scans, each of one figure whose safe answer is Corvidae."""
+    return written_crows.copy_to(tmp_path)

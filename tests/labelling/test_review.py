@@ -37,7 +37,7 @@ def test_a_figure_is_cut_from_the_full_size_scan_and_turned_upright(batch, monke
 def test_scans_that_were_seen_before_are_not_read_again(crows, monkeypatch):
     made = {file.name: file.read_bytes() for file in (crows.page / "images").iterdir()}
     monkeypatch.delattr(pictures, "read_image")
-    crows.page = crows.folder / "again"
+    crows.page = crows.page.with_name("again")
     assert {file.name: file.read_bytes() for file in (crows.write() / "images").iterdir()} == made
 
 

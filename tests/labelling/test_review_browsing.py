@@ -15,7 +15,13 @@ HOSTILE = "<img src=x onerror=alert(1)> & 'odd'"
 
 
 @pytest.fixture
-def mixed(batch):
+def mixed(written_mixed, tmp_path):
+    return written_mixed.copy_to(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def written_mixed(few_names, tmp_path_factory):
+    batch = Batch(few_names, tmp_path_factory.mktemp("mixed"))
     for name in ("plate 10.jpg", "plate 2.jpg"):
         batch.add(name, "Psittaciformes")
     batch.add("crab.jpg", "Decapoda", record={"Artist": HOSTILE, "url": "javascript:alert(1)"})
@@ -150,9 +156,7 @@ def test_all_is_in_view_at_once(browser, mixed, size):
         const corners = [[left + 4, top + 4], [right - 4, bottom - 4]];
         return !corners.every((corner) => each.contains(document.elementFromPoint(...corner)));
     }).map((each) => each.id || each.textContent)"""
-    wanted = (
-        "#scan, #undo, #export, #answers button, #tools button, #results :nth-child(-n+5 of button)"
-    )
+    wanted = "#scan, #undo, #export, :is(#answers, #rejections, #tools) button, #results :nth-child(-n+5 of button)"
     assert len(browser.texts(wanted)) > 25 and browser.js(hidden, wanted) == []
     assert min(browser.find("#scan").size.values()) > 350
 

@@ -11,7 +11,7 @@ import pandas as pd
 from zice.images.reading import UnreadableImage
 from zice.labelling.labeller import Labeller
 from zice.labelling.review_data.answers import Answers
-from zice.labelling.review_data.likeness import nearest_references, references, short_vectors
+from zice.labelling.review_data.likeness import nearest_references, references, byte_vectors
 from zice.labelling.review_data.pictures import copy_pictures, cut_name, scan_name, tile_name
 from zice.labelling.scans import Figure, Scan
 from zice.parallel import thread_map
@@ -67,7 +67,7 @@ def write_review(
     }
     _save_script("DATA", data, folder / "data.js")
     _save_script("NAMES", answers.taxa.for_page(), folder / "names.js")
-    _save_script("VECTORS", short_vectors(figures), folder / "vectors.js")
+    _save_script("VECTORS", byte_vectors(figures), folder / "vectors.js")
 
 
 def _copy_scans(scans: list[Scan], cache: Path, images: Path) -> list[str | None]:

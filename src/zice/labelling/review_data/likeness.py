@@ -12,7 +12,7 @@ from zice.labelling.final import PHOTOGRAPH, PLATE, FinalModel, inferred_rows
 from zice.labelling.scans import Figure
 
 NEIGHBOURS = {PLATE: 4, PHOTOGRAPH: 2}
-WIDTH = 128  # of the vectors that the page compares
+MAX_WHOLE, COMPONENTS = 4000, 256  # so that the vectors of 20,000 figures take 5 MB
 BLOCK = 256
 
 
@@ -36,18 +36,22 @@ def nearest_references(model: FinalModel, figures: list[Figure]) -> Iterator[lis
         yield from np.hstack(best).tolist()
 
 
-def short_vectors(figures: list[Figure]) -> dict[str, Any]:
-    """A byte for each of the figures' main components. Dot products order them as features do."""
-    if not figures:
-        return {"width": WIDTH, "bytes": ""}
-    moments = np.zeros((len(figures[0].features),) * 2)
-    for block in _blocks(figures):
-        moments += block.T @ block
-    axes = np.linalg.eigh(moments).eigenvectors[:, -WIDTH:].astype(np.float32)
-    vectors = np.vstack([block @ axes for block in _blocks(figures)])
-    vectors *= 127 / abs(vectors).max(axis=1, keepdims=True).clip(1e-9)
-    data = vectors.round().astype(np.int8).tobytes()
+def byte_vectors(figures: list[Figure]) -> dict[str, Any]:
+    """Features at a byte a number. Of many figures, only the main components are kept."""
+    width = len(figures[0].features) if figures else 0
+    axes = np.eye(width, dtype=np.float32)
+    if len(figures) > MAX_WHOLE:
+        moments = np.zeros((width, width))
+        for block in _blocks(figures):
+            moments += block.T @ block
+        axes = np.linalg.eigh(moments).eigenvectors[:, -COMPONENTS:].astype(np.float32)
+    data = b"".join(_as_bytes(block @ axes) for block in _blocks(figures))
     return {"width": axes.shape[1], "bytes": base64.b64encode(data).decode()}
+
+
+def _as_bytes(vectors: Floats) -> bytes:
+    scales = 127 / abs(vectors).max(axis=1, keepdims=True).clip(1e-9)
+    return (vectors * scales).round().astype(np.int8).tobytes()
 
 
 def _blocks(figures: list[Figure]) -> Iterator[Floats]:

@@ -4,7 +4,7 @@
 const boxes = {
   SAME_FIGURE: 0.5, // the least intersection over union
 
-  parse: (text) => (/^\d+(,\d+){3}$/.test(text) ? text.split(",").map(Number) : null),
+  parse: (text) => (/^\d+,\d+(,0*[1-9]\d*){2}$/.test(text) ? text.split(",").map(Number) : null),
 
   between(left, top, right, bottom) {
     const [x, y] = [Math.round(left), Math.round(top)];

@@ -77,8 +77,9 @@ const figureView = {
     if (this.card.kind === "page") return say("Press Add box first, and draw it around the figure.");
     this.act((card) => {
       const change = deciding.opinion(card, decision, taxon);
-      deciding.write([change]);
-      return `${standing.describe(change[1])}: saved.`;
+      const isSame = (act) => curator.owns(act) && act.decision === decision && standing.taxon(act)?.path === taxon?.path;
+      if (card.isOpen || !card.opinions.every(isSame)) deciding.write([change]);
+      return `Decided: ${standing.describe(change[1])}.`;
     });
   },
 

@@ -1,4 +1,4 @@
-// Which figures look alike, by the short vectors of vectors.js.
+// Which figures look alike, by the vectors of vectors.js.
 "use strict";
 
 const likeness = {
