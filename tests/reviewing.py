@@ -72,7 +72,7 @@ class Batch:
     def __init__(self, labeller, folder):
         self.labeller, self.folder, self.scans = labeller, folder, []
         self.page, self.labels = folder / "review", folder / "labels.csv"
-        self.rows = pd.Index(labeller.candidates.table["species"])
+        self.rows = pd.Index(labeller.judge.species["species"])
         (folder / "scans").mkdir(parents=True)
 
     def add(self, name, *safe, boxes=(LEFT, RIGHT), content=None, record=None, **verdict):

@@ -156,7 +156,8 @@ def test_all_is_in_view_at_once(browser, mixed, size):
         const corners = [[left + 4, top + 4], [right - 4, bottom - 4]];
         return !corners.every((corner) => each.contains(document.elementFromPoint(...corner)));
     }).map((each) => each.id || each.textContent)"""
-    wanted = "#scan, #undo, #export, :is(#answers, #rejections, #tools) button, #results :nth-child(-n+5 of button)"
+    wanted = "#scan, #undo, #export, :is(#answers, #rejections, #tools) button, "
+    wanted += "#results :nth-child(-n+5 of button)"
     assert len(browser.texts(wanted)) > 25 and browser.js(hidden, wanted) == []
     assert min(browser.find("#scan").size.values()) > 350
 

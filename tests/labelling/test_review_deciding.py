@@ -181,7 +181,8 @@ def test_a_box_around_two_figures_is_split_and_one_is_drawn_on_a_text_page(
 def test_a_write_that_fails_is_said_and_loses_nothing(browser, crows, tmp_path):
     review(browser, crows)
     browser.js("""void (window.realAdd = IDBObjectStore.prototype.add,
-        IDBObjectStore.prototype.add = () => { throw new DOMException("", "QuotaExceededError") })""")
+        IDBObjectStore.prototype.add = () => { throw new DOMException("", "QuotaExceededError") }
+    )""")
     browser.press("1")
     assert "cannot store decisions (QuotaExceededError)" in browser.text("#notice-storage")
     assert browser.export(tmp_path / "a.csv")["name"].tolist() == ["Pica pica"]

@@ -11,7 +11,7 @@ import pandas as pd
 from zice.images.reading import UnreadableImage
 from zice.labelling.labeller import Labeller
 from zice.labelling.review_data.answers import Answers
-from zice.labelling.review_data.likeness import nearest_references, references, byte_vectors
+from zice.labelling.review_data.likeness import byte_vectors, nearest_references, references
 from zice.labelling.review_data.pictures import copy_pictures, cut_name, scan_name, tile_name
 from zice.labelling.scans import Figure, Scan
 from zice.parallel import thread_map

@@ -14,7 +14,7 @@ class Answers:
     def __init__(self, labeller: Labeller, verdicts: list[Verdict], known: pd.DataFrame) -> None:
         """`known` are the exemplars that the page may show."""
         listed = sorted({row for verdict in verdicts for row in verdict.shortlist})
-        shortlisted = labeller.candidates.table.iloc[listed]
+        shortlisted = labeller.judge.species.iloc[listed]
         names = {name for v in verdicts for name in (v.safe_taxon, v.caption_species) if name}
         # A safe answer comes from the model's own species, which a list of candidates may lack.
         species = labeller.model.fitted.species
