@@ -1,5 +1,7 @@
 """What users stored with a released format still opens, and means the same."""
 
+import hashlib
+
 import pandas as pd
 import pytest
 from workflows import ROOT
@@ -51,3 +53,28 @@ def test_a_stored_model_and_its_decisions(folder, tmp_path, monkeypatch):
     backbone = Backbone(folder / "model/backbone.parquet")
     learnt, _ = lessons([folder / "decisions.csv"], [], backbone, tmp_path)
     assert learnt[["path", "name"]].to_numpy().tolist() == [[str(folder / "scan.jpg"), "Alcidae"]]
+
+
+def test_decisions_of_format_2(tmp_path):
+    """One person named the figure and drew another. A second redrew it, and marked it wrong."""
+    folder, scan = STORED / "decisions_2", STORED / "2/scan.jpg"
+    tables, exported = [folder / "first.csv", folder / "second.csv"], tmp_path / "dwc.csv"
+    options = [
+        f"--model={STORED}/2/model",
+        f"--output={exported}",
+        "--decisions",
+        *map(str, tables),
+    ]
+    assert main(["export", str(folder / "labels.csv"), *options]) == 0
+    digest = f"sha256:{hashlib.sha256(scan.read_bytes()).hexdigest()}"
+    assert pd.read_csv(exported, index_col="occurrenceID")["scientificName"].to_dict() == {
+        digest: "Alca torda",
+        f"{digest}:box-4-6-40-30": "Laridae",
+    }
+    backbone = Backbone(STORED / "2/model/backbone.parquet")
+    learnt, problems = lessons(tables, [scan.parent], backbone, tmp_path)
+    assert not problems and learnt[["path", "decision", "name"]].to_numpy().tolist() == [
+        [f"{scan}#xywh=10,10,180,180", "corrected", "Alca torda"],
+        [f"{scan}#xywh=10,10,180,180", "wrong", "Felidae"],
+        [f"{scan}#xywh=4,6,40,30&rotate=90", "corrected", "Laridae"],
+    ]
