@@ -9,7 +9,17 @@ from platformdirs import user_cache_path
 
 from benchmarks.measure import Bench
 
-CASES = ("features", "decode", "hierarchy", "training", "matching", "commands", "live", "scale")
+CASES = (
+    "features",
+    "decode",
+    "hierarchy",
+    "training",
+    "matching",
+    "commands",
+    "pages",
+    "live",
+    "scale",
+)
 OUTPUT = Path("results/benchmarks.csv")
 
 

@@ -55,12 +55,13 @@ rule download:
 
 
 rule inspect_images:
-    """Check each image, and find its crop boxes."""
+    """Check each image, and find its drawing and its crops."""
     input:
         files=rules.download.output.files,
     output:
         images=f"{OUT}/images/{{kind}}/images.parquet",
         crops=f"{OUT}/images/{{kind}}/crops.parquet",
+        drawings=f"{OUT}/images/{{kind}}/drawings.parquet",
         sketches=f"{OUT}/images/{{kind}}/sketches.npy",
         _rows=f"{OUT}/images/{{kind}}/sketches.parquet",
     log:
@@ -74,6 +75,6 @@ rule inspect_images:
         mem_mb=2000,
         runtime=240,
     params:
-        **stage("dataset.inspect_images", dict(cache=CACHE)),
+        **stage("dataset.inspect_images", lambda w: dict(kind=w.kind, cache=CACHE)),
     shell:
         STAGE

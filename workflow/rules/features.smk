@@ -7,6 +7,7 @@ rule features_shard:
         table=lambda w: rules.split.output[w.kind],
         images=rules.inspect_images.output.images,
         crops=rules.inspect_images.output.crops,
+        drawings=rules.inspect_images.output.drawings,
         weights=f"{OUT}/encoders/{{encoder}}",
     output:
         features=temp(f"{OUT}/shards/{{encoder}}/{{kind}}-{{shard}}.npy"),
@@ -35,6 +36,7 @@ rule features:
         table=lambda w: rules.split.output[w.kind],
         images=rules.inspect_images.output.images,
         crops=rules.inspect_images.output.crops,
+        drawings=rules.inspect_images.output.drawings,
         weights=f"{OUT}/encoders/{{encoder}}",
         parts=expand(rules.features_shard.output.features, shard=SHARDS, allow_missing=True),
         _rows=expand(rules.features_shard.output._rows, shard=SHARDS, allow_missing=True),

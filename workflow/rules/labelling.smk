@@ -80,20 +80,24 @@ rule starter:
     """Cut the saved model down to one that the package can hold."""
     input:
         model=rules.model.output.model,
+        images=rules.inspect_images.output.images.format(kind="illustrations"),
+        drawings=rules.inspect_images.output.drawings.format(kind="illustrations"),
     output:
         starter=directory(f"{OUT}/starter"),
+        turned=f"{OUT}/turned.npy",
+        _rows=f"{OUT}/turned.parquet",
     log:
         log_file("starter"),
     benchmark:
         timing_file("starter")
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: 8
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **on_gpu(mem_mb=4000),
+        runtime=60,
     params:
-        **stage("labelling.starter", dict(note=CONFIG.note)),
+        **stage("labelling.starter", dict(note=CONFIG.note, cache=CACHE)),
     shell:
         STAGE
 

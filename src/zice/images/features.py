@@ -6,11 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 
 from zice.arrays import Floats
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
 from zice.hardware import has_bfloat16
+from zice.images.drawing import Drawing
 from zice.images.encoders import ImageEncoder
 from zice.images.precision import choose_precision
 from zice.images.reading import read_or_stop
@@ -29,14 +31,23 @@ def image_features(
     cache: Path,
     photographs: bool = False,
     crops: Mapping[str, list[Crop]] | None = None,
+    drawings: Mapping[str, Drawing] | None = None,
 ) -> tuple[Floats, pd.DataFrame]:
     """A float16 row for each view of each image (`path, digest`), and the rows' `digest, view`.
 
-    `crops` holds the stored crops by digest, for an encoder whose view is `crops`.
+    `crops` holds the stored crops by digest, for an encoder whose view is `crops`. Of an image
+    that has one of `drawings`, the encoder sees only that.
     """
     paths = dict(zip(images["digest"], images["path"], strict=True))
     boxes = crops if crops and settings.view == "crops" and not photographs else {}
-    entries = {digest + (cache_key(boxes[digest]) if boxes else ""): digest for digest in paths}
+    cuts = {d: drawing for d, drawing in (drawings or {}).items() if not drawing.is_whole}
+    parts = boxes or cuts
+    entries = {d + (cache_key(parts[d]) if d in parts else ""): d for d in paths}
+
+    def load(digest: str) -> tuple[Image.Image, None]:
+        if digest not in cuts:
+            return read_or_stop(paths[digest]), None
+        return cuts[digest].cut_from(read_or_stop(paths[digest], cuts[digest].wanted_side)), None
 
     def encode(missing: list[str]) -> Iterator[bytes]:
         digests = [entries[entry] for entry in missing]
@@ -46,9 +57,7 @@ def image_features(
             if digest != now:
                 raise ZiceError(f"{paths[digest]} changed or vanished during the run. Run again.")
         logger.info("Embedding %d new images of %d.", len(digests), len(paths))
-        results = ImageEncoder(weights, settings).map(
-            lambda digest: (read_or_stop(paths[digest]), None), digests, photographs, boxes.get
-        )
+        results = ImageEncoder(weights, settings).map(load, digests, photographs, boxes.get)
         title = f"Encoding with {weights.name}"
         for encoded, _ in progress(results, title, len(digests), "images"):
             assert encoded

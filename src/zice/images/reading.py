@@ -84,10 +84,10 @@ def read_image(location: str, side: int = WORKING_SIDE) -> Image.Image:
     return image.rotate(-place.rotation, expand=True) if place.rotation else image
 
 
-def read_or_stop(location: str) -> Image.Image:
+def read_or_stop(location: str, side: int = WORKING_SIDE) -> Image.Image:
     """`read_image`, with an error that names the file."""
     try:
-        return read_image(location)
+        return read_image(location, side)
     except UnreadableImage as error:
         raise ZiceError(f"{location}: {error}.") from error
 

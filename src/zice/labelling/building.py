@@ -85,9 +85,9 @@ def with_not_animals(own: Exemplars, rejections: Rejections) -> Exemplars:
 
 def _features(images: pd.DataFrame, weights: Path, encoder: Encoder, cache: Path) -> Floats:
     """Of each row's first view."""
-    from zice.images.features import image_features
+    from zice.pages.features import drawing_features
 
-    features, rows = image_features(images, weights, encoder, cache)
+    features, rows = drawing_features(images, weights, encoder, cache)
     first = rows.drop_duplicates("digest").reset_index().set_index("digest")["index"]
     return features[first[images["digest"]].to_numpy()]
 

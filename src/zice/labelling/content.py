@@ -26,6 +26,7 @@ PROMPTS = {
     for number, subjects in enumerate(SUBJECTS.values())
     for subject in subjects.split(", ")
 }
+SUBJECT_NAMES = ", ".join(SUBJECTS.values()).split(", ")
 PROBE_INVERSE_PENALTY = 10
 
 
@@ -60,6 +61,10 @@ class ContentModel:
         """One of `CONTENTS` for each image."""
         otherwise = CONTENTS[1 + self._likeness(features)[:, 1:].argmax(axis=1)]
         return np.where(self.animal_odds(features) >= 0, ANIMAL, otherwise)
+
+    def subject(self, features: Floats) -> str:
+        """The one of `SUBJECTS` that an image is most like."""
+        return SUBJECT_NAMES[int((self.subjects @ features).argmax())]
 
     def _likeness(self, features: Floats) -> Floats:
         logits = NAME_SCALE * features @ self.subjects.T

@@ -1,6 +1,7 @@
 """Label scans with a saved model."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -56,6 +57,10 @@ class Labeller:
             verdicts = self.judge(np.array([figure.features for figure in block]))
             for figure, verdict in zip(block, verdicts, strict=True):
                 figure.verdict = verdict
+        for scan in scans:
+            # A scan without an animal has one row, however many plants or maps it holds.
+            if len(scan.figures) > 1 and not any(one.verdict.shortlist for one in scan.figures):
+                scan.figures = [replace(max(scan.figures, key=lambda one: one.box.area), number=1)]
         apply_captions(scans, self.model, self.judge)
         withhold_rejected(figures, self.model)
 

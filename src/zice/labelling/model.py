@@ -147,13 +147,15 @@ def _read_format_2(
     with np.load(folder / "vectors.npz") as archive:
         vectors = dict(archive)
     names = None
-    if stored := _part("names", vectors):
+    if stored := arrays_of("names", vectors):
         hubness = arrays["hubness"].astype(np.float32)
         names = KnownNames(
             distinct_prompts(species), decompress(**stored), hubness, about["weights"]
         )
-    prototypes = np.column_stack([decompress(**_part("prototypes", vectors)), arrays["offsets"]])
-    calibration, content = _part("calibration", arrays), _part("content", arrays)
+    prototypes = np.column_stack(
+        [decompress(**arrays_of("prototypes", vectors)), arrays["offsets"]]
+    )
+    calibration, content = arrays_of("calibration", arrays), arrays_of("content", arrays)
     return FinalModel(
         ranker=Ranker(
             taxa=taxa,
@@ -203,6 +205,6 @@ def _prefixed(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarra
     return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
-def _part(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def arrays_of(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     start = f"{prefix}."
     return {key.removeprefix(start): a for key, a in arrays.items() if key.startswith(start)}

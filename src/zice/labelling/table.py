@@ -35,7 +35,12 @@ def label_table(scans: list[Scan], candidates: pd.DataFrame, columns: list[str])
 
 def _rows(scan: Scan) -> Iterator[dict[str, object]]:
     """`row` is the candidate's."""
-    shared = {"file": scan.file, "digest": scan.digest, "problem": scan.problem, "row": -1}
+    shared: dict[str, object] = {
+        "file": scan.file,
+        "digest": scan.digest,
+        "problem": scan.problem,
+        "row": -1,
+    }
     shared["caption"] = scan.record.get("name")
     if not scan.figures:
         yield shared if scan.problem else shared | {"content": "text", "withheld": NO_ANIMAL}

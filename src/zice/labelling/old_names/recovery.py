@@ -66,9 +66,9 @@ class Recovery:
 
     def features(self, images: pd.DataFrame, crops: Path | None = None) -> Floats:
         """A unit row for each row of `path, digest`."""
-        from zice.images.features import image_features
+        from zice.pages.features import drawing_features
 
         boxes = load_crops(crops) if crops else None
-        matrix, rows = image_features(images, self.weights, self.encoder, self.cache, crops=boxes)
+        matrix, rows = drawing_features(images, self.weights, self.encoder, self.cache, crops=boxes)
         first = rows.drop_duplicates("digest").reset_index().set_index("digest")["index"]
         return unit_rows(matrix[first[images["digest"]]].astype(np.float32))

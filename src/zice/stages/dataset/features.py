@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from zice.config.encoders import Encoder
-from zice.images.features import image_features
 from zice.images.inspection import load_crops
+from zice.pages.drawings import load_drawings
+from zice.pages.features import drawing_features
 from zice.storage.artifacts import load_matrix, save_matrix
 
 
@@ -17,6 +18,7 @@ def run(
     table: Path,
     images: Path,
     crops: Path,
+    drawings: Path,
     weights: Path,
     settings: Encoder,
     cache: Path,
@@ -31,8 +33,9 @@ def run(
     used = pd.read_parquet(table).query("problem.isna()")["digest"]
     located = pd.read_parquet(images).drop_duplicates("digest").set_index("digest")["path"]
     wanted = located[sorted(digest for digest in used if int(digest[:8], 16) % shards == shard)]
-    matrix, rows = image_features(
-        wanted.reset_index(), weights, settings, cache, kind == "photographs", load_crops(crops)
+    matrix, rows = drawing_features(
+        *(wanted.reset_index(), weights, settings, cache, kind == "photographs"),
+        *(load_crops(crops), load_drawings(drawings)),
     )
     return save_matrix(matrix, rows, features)
 

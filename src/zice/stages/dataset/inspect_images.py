@@ -1,4 +1,4 @@
-"""Open every image once: find those that cannot be used, and the crop boxes of the rest."""
+"""Find the images that cannot be used, and the drawings and crops of the rest."""
 
 import logging
 from pathlib import Path
@@ -9,13 +9,16 @@ import pandas as pd
 from zice.images.inspection import SKETCH_SIDE, inspect_images
 from zice.images.pages import unlisted_pages
 from zice.images.views import Crop
+from zice.pages.drawings import drawings_table, find_drawings
 from zice.sources.scans import printable
 from zice.storage.artifacts import save_matrix, save_table
 
 logger = logging.getLogger(__name__)
 
 
-def run(files: Path, cache: Path, images: Path, crops: Path, sketches: Path) -> None:
+def run(
+    kind: str, files: Path, cache: Path, images: Path, crops: Path, drawings: Path, sketches: Path
+) -> None:
     table = pd.read_parquet(files)
     found = inspect_images(table.dropna(subset="digest"), cache)
     problems = {digest: inspection.problem for digest, inspection in found.items()}
@@ -38,6 +41,8 @@ def run(files: Path, cache: Path, images: Path, crops: Path, sketches: Path) -> 
         pd.DataFrame(boxes, columns=["digest", *Crop._fields]).sort_values("digest", kind="stable"),
         crops,
     )
+    usable = table[table["problem"].isna()]
+    save_table(drawings_table(find_drawings(usable, cache, kind == "photographs")), drawings)
     digests = sorted(found)
     matrix = np.array([found[digest].sketch for digest in digests]).reshape(-1, SKETCH_SIDE**2)
     save_matrix(matrix, pd.DataFrame({"digest": digests}, dtype="str"), sketches)

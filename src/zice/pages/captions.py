@@ -1,0 +1,83 @@
+"""Read the text that may name a page's figures: captions, keys and the figures' numbers."""
+
+from zice.images.boxes import Box, Line
+from zice.pages.layout import Layout
+from zice.pages.sheets import in_reading_order
+from zice.pages.text import GLANCE_SIDE, Words, groups_of_marks, lines_in, read_boxes, read_numbers
+
+NEAR_LINES = 5  # prose is read within so many lines of a figure
+MAX_LOOKS, MAX_NUMBERS = 150, 400
+FOOT = 0.1  # the share of a lone figure's height in which a caption may hide
+SMALL_PRINT = 0.011  # its height, as a share of the page
+
+
+def read_small_print(layout: Layout, figures: list[Box]) -> list[Words]:
+    """The words that were seen at a glance, and those that take a closer look."""
+    page, words = layout.page, layout.words
+    near = [line for line in _distinct(layout.prose) if _is_near(line, figures)]
+    if layout.prose:
+        return words + read_boxes(page, _unread(near, words), words)
+    if max(page.size) <= GLANCE_SIDE:
+        return words
+    scenes = figures if len(figures) == 1 else []
+    groups = [box for box in groups_of_marks(layout.loose_ink())[0] if not _is_inside(box, scenes)]
+    boxes = []
+    for group in sorted(_unread(groups, words), key=lambda box: -box.area)[:MAX_LOOKS]:
+        height = min(*group[2:], 2 * SMALL_PRINT * max(page.size))
+        boxes += lines_in(page, group.grown(round(height) + 4, page.size), height)
+    return words + read_boxes(page, _unread(_distinct(boxes), words), words)
+
+
+def caption_lines(
+    layout: Layout, figures: list[Box], words: list[Words], rotation: int
+) -> list[Line]:
+    """The `words`, with what shows only once the page is upright, in reading order."""
+    page = layout.page
+    if len(figures) == 1 and not layout.prose and max(page.size) > GLANCE_SIDE:
+        foot = _foot(figures[0], layout, rotation)
+        boxes = lines_in(page, foot, SMALL_PRINT * max(page.size))
+        words = words + read_boxes(page, _unread(boxes, words), words)
+    lines = [Line(line.text, line.box) for line in words]
+    # The figures' numbers matter only if a key may refer to them.
+    if len(figures) > 1 and any(
+        line.letters and any(map(str.isdigit, line.text)) for line in words
+    ):
+        marks = _unread(groups_of_marks(layout.loose_ink())[1], words)
+        lines += read_numbers(
+            page, sorted(marks, key=lambda box: -box.area)[:MAX_NUMBERS], rotation
+        )
+    order = in_reading_order([line.box.turned(page.size, rotation) for line in lines])
+    return [lines[number] for number in order]
+
+
+def _foot(figure: Box, layout: Layout, rotation: int) -> Box:
+    """The lowest part of a figure and what is just below it, where a caption may touch it."""
+    size = layout.page.size
+    upright = figure.turned(size, rotation)
+    upright_size = size[::-1] if rotation % 180 else size
+    reach = FOOT * upright.height
+    bottom = min(upright.bottom + reach / 4, upright_size[1])
+    left, right = upright.x + upright.width / 8, upright.right - upright.width / 8
+    return Box.between(left, upright.bottom - reach, right, bottom).turned(upright_size, -rotation)
+
+
+def _is_near(line: Box, figures: list[Box]) -> bool:
+    return any(line.distance_to(figure) < NEAR_LINES * min(line[2:]) for figure in figures)
+
+
+def _is_inside(box: Box, others: list[Box], share: float = 0.9) -> bool:
+    shared = (box.shared_with(other) for other in others)
+    return any(part and part.area > share * box.area for part in shared)
+
+
+def _unread(boxes: list[Box], words: list[Words]) -> list[Box]:
+    return [box for box in boxes if not _is_inside(box, [line.box for line in words], 0.5)]
+
+
+def _distinct(boxes: list[Box]) -> list[Box]:
+    """Of boxes around one line, the longest."""
+    kept: list[Box] = []
+    for box in sorted(boxes, key=lambda box: -max(box[2:])):
+        if not _is_inside(box, kept, 0.6):
+            kept.append(box)
+    return kept

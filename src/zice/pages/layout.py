@@ -1,0 +1,154 @@
+"""Where a page's figures and text are, as far as ink and print can tell."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from zice.arrays import Bools
+from zice.images.boxes import Box
+from zice.images.drawing import blank, turned
+from zice.pages.page import Page
+from zice.pages.paper import Paper, find_papers
+from zice.pages.prose import prose_lines
+from zice.pages.shapes import Shape, disc, figure_shapes, filled_shapes, joined
+from zice.pages.sheets import separate_figures
+from zice.pages.text import Words, large_print
+
+# Part of the key of the caches of drawings and figures. Raise it when this package gives other
+# results for the same file; tests/pages/test_layout.py notices.
+LAYOUT_VERSION = 1
+
+ENCODED_SIDE = 300  # a smaller figure is cut from a closer reading of the scan
+MARGIN = 0.03
+MIN_PLAIN_SHARE = 0.3
+MIN_CUT_OUT_SPAN = 0.93
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """Shapes and ink are in the pixels of the last paper, and all else in those of the page."""
+
+    page: Page
+    papers: list[Paper]
+    ink: Bools  # without that of the text
+    shapes: list[Shape]  # one for each figure; none on a page of text
+    words: list[Words] = field(default_factory=list)
+    prose: list[Box] = field(default_factory=list)
+
+    @property
+    def paper(self) -> Paper:
+        return self.papers[-1]
+
+    @property
+    def text(self) -> list[Box]:
+        return [line.box for line in self.words] + self.prose
+
+    @property
+    def is_cut_out(self) -> bool:
+        """Trimmed to its drawing, with no print: someone has chosen this as one figure."""
+        drawing = joined(self.shapes).box
+        span = max(
+            ours / whole for ours, whole in zip(drawing[2:], self.paper.box[2:], strict=True)
+        )
+        return span > MIN_CUT_OUT_SPAN and not self.text
+
+    def box_of(self, shape: Shape) -> Box:
+        """With a margin of paper."""
+        margin = round(MARGIN * max(shape.box[2:]))
+        return shape.box.grown(margin, self.paper.box[2:]).moved(*self.paper.box[:2])
+
+    def loose_ink(self) -> Bools:
+        """On the whole page: what is neither a figure's ink nor the bed."""
+        ink = np.zeros(self.page.size[::-1], bool)
+        for paper in self.papers:
+            ink[paper.box.grown(4, self.page.size).slices] = False
+            if not paper.is_picture and (paper is self.paper or not paper.is_dark):
+                ink[paper.box.slices] = paper.ink
+        for shape in self.shapes:
+            ink[shape.box.moved(*self.paper.box[:2]).slices] &= ~shape.mask
+        return ink
+
+    def together(self, shapes: list[Shape]) -> Shape:
+        """These as one figure, with the loose ink that lies close to them."""
+        whole = joined(shapes)
+        ink = self.ink.astype(np.uint8)
+        ink[whole.box.slices] |= whole.mask
+        reach = max(round(0.02 * max(whole.box[2:])), 3)
+        near = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
+        limit = whole.box.grown(max(whole.box[2:]) // 2, self.paper.box[2:])
+        loose = [
+            shape
+            for shape in filled_shapes(near, reach)
+            if shape.box.shared_with(whole.box) and shape.box.shared_with(limit) == shape.box
+        ]
+        whole = joined([whole, *loose])
+        # The encoder's view trims a plain plate by itself, and spares what is too faint to be ink.
+        is_plain = len(shapes) == len(self.shapes) and not self.text and self._holds_the_ink(whole)
+        fills = whole.box.area > MIN_PLAIN_SHARE * self.paper.box.area
+        return _all_of(self.paper) if is_plain and fills else whole
+
+    def _holds_the_ink(self, shape: Shape) -> bool:
+        """Whether no colour bar, label or stain of any size lies beside it."""
+        return bool(self.ink[shape.box.slices].sum() > 0.97 * self.ink.sum())
+
+    def cut(self, shape: Shape, others: list[Shape], rotation: int) -> Image.Image:
+        """The figure as an encoder should see it: without text, and without its neighbours."""
+        box = self.box_of(shape)
+        pixels = self.page.part(box, ENCODED_SIDE / max(box[2:])).copy()
+        size = pixels.shape[1::-1]
+        inner = box.moved(-self.paper.box.x, -self.paper.box.y)
+        if near := [other for other in others if other.box.shared_with(inner)]:
+            masks = np.zeros((2, *self.ink.shape), np.uint8)
+            for mask, part in zip(masks, (shape, joined(near)), strict=True):
+                mask[part.box.slices] = part.mask
+            foreign = cv2.dilate(masks[1][inner.slices], disc(2)) & ~masks[0][inner.slices]
+            pixels[cv2.resize(foreign, size) > 0] = self.paper.colour_at(inner)
+        lines = [part for line in self.text if (part := line.shared_with(box))]
+        blank(pixels, [line.moved(-box.x, -box.y).scaled(box[2:], size) for line in lines])
+        return turned(pixels, rotation)
+
+
+def find_layout(page: Page) -> Layout:
+    papers = find_papers(page.pixels)
+    paper = papers[-1]
+    pixels = page.pixels[paper.box.slices]
+    prose = [] if paper.is_picture else prose_lines(pixels)
+    line_height = float(np.median([min(line[2:]) for line in prose])) if prose else 0
+    prose = [
+        line.grown(round(line_height / 4), paper.box[2:]).moved(*paper.box[:2]) for line in prose
+    ]
+    ink = _without(paper, prose)
+    if prose and not figure_shapes(ink, pixels, line_height):
+        return Layout(page=page, papers=papers, ink=ink, shapes=[], prose=prose)
+
+    leaf = next((one for one in papers if not one.is_dark), paper)
+    words, long = large_print(page, leaf.box)
+    prose = _true_prose(prose, long, line_height)
+    ink = _without(paper, [*prose, *(line.box for line in words)])
+    shapes = [] if paper.is_picture else figure_shapes(ink, pixels, line_height)
+    if shapes:
+        shapes = separate_figures(shapes, ink)
+    elif paper.is_picture or not prose:  # a picture from edge to edge, or a very faint one
+        shapes = [_all_of(paper)]
+    return Layout(page=page, papers=papers, ink=ink, shapes=shapes, words=words, prose=prose)
+
+
+def _all_of(paper: Paper) -> Shape:
+    return Shape.of(np.ones(paper.ink.shape, bool))
+
+
+def _without(paper: Paper, lines: list[Box]) -> Bools:
+    ink = paper.ink.copy()
+    for line in lines:
+        if part := line.shared_with(paper.box):
+            ink[part.moved(-paper.box.x, -paper.box.y).slices] = False
+    return ink
+
+
+def _true_prose(by_look: list[Box], by_ocr: list[Box], line_height: float) -> list[Box]:
+    """Hatching can look like a short line, but it stands apart from the long ones."""
+    long = [line for line in by_look if max(line[2:]) > 12 * min(line[2:])] + by_ocr
+    beside = [line for line in by_look if any(line.distance_to(one) < line_height for one in long)]
+    return list(dict.fromkeys(beside + long))

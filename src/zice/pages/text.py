@@ -1,0 +1,119 @@
+"""Find the printed words of a page, and read them whichever way they run."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from zice.arrays import Bools
+from zice.images.boxes import Box, Line
+from zice.pages import ocr
+from zice.pages.page import Page
+
+GLANCE_SIDE = 576  # shows all text that an encoder could read
+CLOSE_LINE_HEIGHT = 16  # small print is enlarged to this, to be found
+MIN_CONFIDENCE, SURE, CERTAIN = 0.6, 0.8, 0.93
+MIN_LETTERS = 3
+MIN_PROSE_LINES = 8
+MIN_DENSE_LINES, MIN_FOUND_HEIGHT = 4, 11
+MAX_PLAIN_HEIGHT = 0.03  # of the page; larger letters must be read surely
+MAX_STROKE = 0.08  # half the width of a letter's stroke, as a share of its line's height
+SETTLING_LETTERS = 20  # so many that were read one way tell how the page's other lines run
+
+
+class Words(NamedTuple):
+    """A line that was read."""
+
+    text: str
+    box: Box
+    rotation: int  # that makes it upright
+    letters: int  # how many of them speak for that rotation: none unless it was read surely
+
+
+def large_print(page: Page, area: Box) -> tuple[list[Words], list[Box]]:
+    """What shows at a glance, on paper or over a picture: words, and prose that is left unread."""
+    scale = min(GLANCE_SIDE / max(area[2:]), 1)
+    boxes = ocr.find_lines(page, area, scale)
+    heights = [min(box[2:]) for box in boxes if _is_long(box)]
+    # A few tiny lines are all that a glance shows of dense print.
+    if len(heights) >= MIN_DENSE_LINES and scale * np.median(heights) < MIN_FOUND_HEIGHT:
+        boxes = ocr.find_lines(page, area, 2 * scale)
+    long = list(filter(_is_long, boxes))
+    prose = long if len(long) >= MIN_PROSE_LINES else []
+    # Hatching and spots are taken for text too, so the rest counts only if it can be read.
+    return read_boxes(page, [box for box in boxes if box not in prose]), prose
+
+
+def lines_in(page: Page, area: Box, line_height: float) -> list[Box]:
+    """The lines of about that height, which is looked at closely if it is small."""
+    return ocr.find_lines(page, area, min(max(CLOSE_LINE_HEIGHT / line_height, 0.5), 3))
+
+
+def groups_of_marks(ink: Bools) -> tuple[list[Box], list[Box]]:
+    """In ink that is neither figure nor known text: what may be words, and what may be numbers."""
+    reach = max(round(0.008 * max(ink.shape)), 3)
+    near = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
+    boxes = [Box(*row[:4].tolist()) for row in cv2.connectedComponentsWithStats(near)[2][1:]]
+    boxes = [box for box in boxes if min(box[2:]) >= 3 and max(box[2:]) >= 6]
+    words = [box for box in boxes if max(box[2:]) > 3 * reach and min(box[2:]) >= 4]
+    return words, [box for box in boxes if max(box[2:]) <= 3 * reach]
+
+
+def letters_by_rotation(words: list[Words]) -> Counter[int]:
+    letters: Counter[int] = Counter()
+    for line in words:
+        letters[line.rotation] += line.letters
+    return letters
+
+
+def read_boxes(page: Page, boxes: list[Box], known: list[Words] | None = None) -> list[Words]:
+    """Those that hold words. Lines that are `known` show which way to try first."""
+    found: list[Words] = []
+    letters = letters_by_rotation(known or [])
+    for box in sorted(boxes, key=lambda box: -max(box[2:])):
+        if _is_solid(page.pixels[box.slices]):
+            continue
+        ways = (90, 270) if box.height > 1.5 * box.width else (0, 180)
+        first, second = sorted(ways, key=lambda rotation: -letters[rotation])
+        readings = {first: ocr.read_line(page, box, first)}
+        # The recogniser makes something of text that is upside down too, so both are compared.
+        if letters[first] < SETTLING_LETTERS and (first or readings[first].confidence < 0.95):
+            readings[second] = ocr.read_line(page, box, second)
+        merit = {way: one.confidence * len(one.text) ** 0.3 for way, one in readings.items()}
+        rotation = max(merit, key=merit.__getitem__)
+        text, confidence = readings[rotation]
+        own = re.findall(r"[a-z]", text.lower())
+        is_sure = confidence > SURE and len(set(own)) > 4
+        is_plain = min(box[2:]) <= MAX_PLAIN_HEIGHT * max(page.size) or _is_long(box)
+        least = MIN_CONFIDENCE if is_plain else SURE if is_sure else CERTAIN
+        if confidence >= least and len(set(own)) >= MIN_LETTERS:
+            found.append(Words(text, box, rotation, len(own) * is_sure))
+            letters[rotation] += found[-1].letters
+    return found
+
+
+def read_numbers(page: Page, boxes: list[Box], rotation: int) -> list[Line]:
+    """Those of the boxes that hold a figure's number."""
+    lines = []
+    for box in boxes:
+        text, confidence = ocr.read_line(page, box.grown(max(box[2:]) // 3, page.size), rotation)
+        if confidence >= SURE and re.fullmatch(r"\d{1,3}[a-z]?\.?", text):
+            lines.append(Line(text, box))
+    return lines
+
+
+def _is_long(box: Box) -> bool:
+    return max(box[2:]) > 8 * min(box[2:])
+
+
+def _is_solid(pixels: np.ndarray) -> bool:
+    """A shell, or a row of moths, can read as a word, but it is not made of thin strokes."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[1]
+    ink = light if light[[0, -1]].mean() + light[:, [0, -1]].mean() < 1 else 1 - light
+    depth = cv2.distanceTransform(np.pad(ink, 1), cv2.DIST_L2, 3)
+    return bool(
+        np.quantile(depth[depth > 0] if ink.any() else [0], 0.95) > 1 + MAX_STROKE * min(ink.shape)
+    )
