@@ -190,7 +190,7 @@ def test_a_run_lists_and_shows_the_names_to_check(finished_run):
     results = finished_run / "results/museum"
     listed = pd.read_csv(results / "names_to_check.csv").set_index("name")
     assert listed["suggestions"]["Conus striatis"].startswith("Conus striatus")
-    assert (results / "report/names-to-check.svg").exists()
+    assert (results / "report/pictures/names-to-check-1.jpg").exists()
     assert "inferred" not in set(
         pd.read_parquet(results / "study/illustrations.parquet")["outcome"]
     )

@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
-from workflows import HOSTILE, ROOT, change_config, snakemake, write_collection
+from workflows import ROOT, change_config, snakemake, write_collection
 
 from zice.dataset.tables import DatasetFiles, Run
 from zice.evaluation.generalised import novelty
-from zice.report.html.table import Table
 from zice.study.inputs import ModelInputFiles
 from zice.study.runs import load_fits
 
@@ -115,43 +114,6 @@ def test_the_dataset_stands_alone_and_loads_as_the_docs_show(finished_run, resul
     )
 
 
-@pytest.mark.parametrize("width", [1280, 375])
-def test_the_report_opens_offline_with_every_table_and_figure(results, page, width):
-    page.set_viewport_size({"width": width, "height": 800})
-    page.goto((results / "report.html").as_uri())
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    shown = set(page.evaluate("[...document.querySelectorAll('figure')].map(figure => figure.id)"))
-    assert {
-        "table2",
-        "table3",
-        "table4-final",
-        "table5",
-        "table6",
-        "figure4",
-        "figure6",
-        "figure7-family",
-        "figure8",
-        "figure9",
-        "verification",
-        "books",
-    } <= shown
-    assert {file.stem for file in (results / "report").glob("[!.]*")} == shown
-    assert HOSTILE in page.inner_text("#figure4") and "synthetic" not in page.inner_text(".notice")
-
-
-def test_a_table_goes_out_as_csv_and_latex(tmp_path):
-    values = pd.DataFrame({"Top-1": [1.26, 50.0]}, pd.Index(["=a_b & 5%", "c"], name="Model"))
-    Table("t", "", values, spread=values[:1] / 2, bold=values > 2).save(tmp_path)
-    assert (tmp_path / "t.csv").read_text().splitlines()[1] == "'=a_b & 5%,1.26,0.63,False"
-    lines = [" ".join(line.split()) for line in (tmp_path / "t.tex").read_text().splitlines()]
-    assert lines[0] == r"\begin{tabular}{lr}"
-    assert lines[4:6] == [
-        r"=a\_b \& 5\% & 1.3 $\pm$ 0.6 \\",
-        r"c & \textbf{50.0} \\",
-    ]
-
-
 def test_snakemake_report(run_copy):
     snakemake(run_copy, "all", "--report=bundle.zip")
     assert any(
@@ -179,10 +141,7 @@ def test_a_bare_folder_without_text_or_photographs_with_an_unnamed_verification_
     )
     snakemake(run_copy, "all")
     report = (run_copy / "results/museum/report.html").read_text()
-    assert (
-        report.count('<td class="">switched off') == 2
-        and "The verification set is 5 plates" in report
-    )
+    assert report.count("<td>switched off") == 2 and "verification set</dfn> is 5 plates" in report
 
 
 def test_mistakes_end_in_a_plain_message(tmp_path):

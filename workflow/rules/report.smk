@@ -1,4 +1,4 @@
-# In: the dataset and the study's results. Out: the datasheet and the report.
+# In: the dataset, the saved model and the study's results. Out: the datasheet and the report.
 
 
 TSNE = dict(perplexity=CONFIG.study.tsne_perplexity, iterations=CONFIG.study.tsne_iterations)
@@ -101,6 +101,7 @@ REPORTED = dict(
         shift=rules.shift.output.shift,
         mislabelled=rules.mislabels.output.mislabelled,
         to_check=rules.old_names.output.to_check,
+        model=rules.model.output.model,
     ),
     predictions=each(rules.evaluate.output.predictions, model=CONFIG.active_models),
     fits=RUNS,
@@ -128,7 +129,7 @@ rule report:
     threads: 1
     resources:
         mem_mb=2000,
-        runtime=10,
+        runtime=30,
     params:
         **stage("study.report", SHAREABLE | dict(timings=OUT / "timings")),
     shell:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from zice.dataset.selection import COPY_OF
 from zice.ranks import LINEAGE
+from zice.taxonomy.corrections import EXCLUDED
 
 INFERRED = "inferred"
 OPEN_OUTCOMES = ["unmatched", "ambiguous"]
@@ -12,7 +13,7 @@ OPEN_OUTCOMES = ["unmatched", "ambiguous"]
 def open_plates(plates: pd.DataFrame) -> pd.DataFrame:
     """The readable plates that are left out for their name alone, and not by a correction."""
     for_its_name = plates["problem"].isin([f"the name is {outcome}" for outcome in OPEN_OUTCOMES])
-    return plates[for_its_name & (plates["notes"] != "excluded by a correction")]
+    return plates[for_its_name & (plates["notes"] != EXCLUDED)]
 
 
 def with_inferred(plates: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:

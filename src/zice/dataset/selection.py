@@ -44,10 +44,14 @@ def fold_engravings(plates: pd.DataFrame) -> pd.DataFrame:
     return plates
 
 
-def problem_counts(plates: pd.DataFrame) -> pd.Series:
-    """How many plates have each problem, with all copies counted together."""
+def problem_kinds(plates: pd.DataFrame) -> pd.Series:
+    """Each plate's problem, in the same words for all copies."""
     copies = plates["problem"].str.startswith(COPY_OF)
-    return plates["problem"].mask(copies, "a copy or reprint of another").value_counts()
+    return plates["problem"].mask(copies, "a copy or reprint of another")
+
+
+def problem_counts(plates: pd.DataFrame) -> pd.Series:
+    return problem_kinds(plates).value_counts()
 
 
 def _only_coarser(plates: pd.DataFrame) -> pd.Series:

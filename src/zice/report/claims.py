@@ -21,9 +21,17 @@ class Claim(NamedTuple):
 
 
 CLAIMS = (
-    Claim("fusing the embeddings beats concatenating them", "fused", "concatenated", "top1"),
     Claim(
-        "the hierarchical loss raises hierarchical accuracy", "fused_hpl", "fused", "hierarchical"
+        "fusing the embeddings, each with a map of its own, beats joining them end to end",
+        "fused",
+        "concatenated",
+        "top1",
+    ),
+    Claim(
+        "the hierarchical loss, which also trains on higher taxa, raises hierarchical accuracy",
+        "fused_hpl",
+        "fused",
+        "hierarchical",
     ),
     Claim("adding text to the hierarchy does harm", "hierarchy", "hierarchy_text", "hierarchical"),
     Claim(
@@ -36,21 +44,33 @@ METRICS = {"top1": "top-1", "hierarchical": "hierarchical accuracy", "family": "
 def verdicts(results: Results) -> Iterator[str]:
     """A sentence on each claim whose models were run."""
     for claim in _tested_claims(results):
-        values = _by_plate(results, [claim.winner, claim.loser]).get(claim.metric)
-        if values is None:
+        metrics = _by_plate(results, [claim.winner, claim.loser])
+        if claim.metric not in metrics:
             continue
-        first, second = values.to_numpy().T
+        first, second = metrics.pop(claim.metric).to_numpy().T
         if beats(first, second):
             verdict = "holds"
         elif beats(second, first):
             verdict = "is reversed"
         else:
-            verdict = "is not borne out: the difference is not significant"
+            verdict = "is not borne out: the difference in this measure is not significant"
         yield (
             f"The paper found that {claim.words}. Here that {verdict} ({METRICS[claim.metric]}"
             f" {first.mean():.1f}% for `{claim.winner}`, {second.mean():.1f}% for"
-            f" `{claim.loser}`; p = {paired_test(first, second):.2g})."
+            f" `{claim.loser}`; p = {paired_test(first, second):.2g}). {_elsewhere(claim, metrics)}"
         )
+
+
+def _elsewhere(claim: Claim, metrics: dict[str, pd.DataFrame]) -> str:
+    """What the other columns say, so that one measure cannot hide them."""
+    pairs = [values.to_numpy().T for values in metrics.values()]
+    ahead, behind = (sum(beats(*pair[::step]) for pair in pairs) for step in (1, -1))
+    if not ahead and not behind:
+        return f"None of the other {len(pairs)} measures differs significantly."
+    return (
+        f"Of the other {len(pairs)} measures, `{claim.winner}` is significantly ahead on "
+        f"{ahead or 'none'} and behind on {behind or 'none'}."
+    )
 
 
 def marks(results: Results, models: list[str]) -> pd.DataFrame:
@@ -63,7 +83,9 @@ def significance_table(results: Results) -> Table | None:
     rows = []
     for claim in _tested_claims(results):
         pair = [claim.winner, claim.loser]
-        pooled = _hits(results, claim.winner).align(_hits(results, claim.loser), "inner", axis=0)
+        pooled = results.seed_hits(claim.winner).align(
+            results.seed_hits(claim.loser), "inner", axis=0
+        )
         for metric, values in _by_plate(results, pair).items():
             first, second = values.to_numpy().T
             cases = LEVEL_HITS if metric == "hierarchical" else [metric]
@@ -72,13 +94,14 @@ def significance_table(results: Results) -> Table | None:
             rows.append((*pair, HEADINGS[metric], lead, *(f"{p:.2g}" for p in tests)))
     names = ["Model", "Against", "Metric"]
     table = pd.DataFrame(rows, columns=[*names, "Lead", "Paired t-test, p", "Pooled McNemar, p"])
-    caption = (
-        "The tests behind the paper's claims; the lead is in points. The verdicts and the bold"
-        " marks follow the paired t-test. The paper's own test, McNemar's on the pooled seeds,"
-        " counts a plate once for each seed, and for hierarchical accuracy once more for each rank,"
-        " so its p is often too small."
+    caption = "The tests of the paper's claims, on the first split. The lead is in points."
+    notes = (
+        "Verdicts and bold marks follow the paired t-test. The paper's own test, McNemar's on the"
+        " pooled seeds, counts a plate once for each seed, and for hierarchical accuracy once more"
+        " for each rank, so its p is often too small."
     )
-    return Table("table4-tests", caption, table.set_index(names), decimals=2) if rows else None
+    table = table.set_index(names)
+    return Table("table4-tests", caption, table, notes=notes, decimals=2) if rows else None
 
 
 def _tested_claims(results: Results) -> list[Claim]:
@@ -86,15 +109,8 @@ def _tested_claims(results: Results) -> list[Claim]:
     return [claim for claim in CLAIMS if {claim.winner, claim.loser} <= models]
 
 
-def _hits(results: Results, model: str) -> pd.DataFrame:
-    """The hits behind Table 4, by seed and plate."""
-    hits = pd.read_parquet(results.predictions[model])
-    hits = hits[(hits["setting"] == "zsl") & (hits["split_seed"] == results.config.split.seeds[0])]
-    return hits.set_index(["seed", "digest"]).drop(columns="setting")
-
-
 def _by_plate(results: Results, models: list[str]) -> dict[str, pd.DataFrame]:
     """For each metric (plates, models): the mean over seeds. A column's mean is in Table 4."""
-    means = {model: by_image(_hits(results, model).groupby("digest").mean()) for model in models}
+    means = {model: by_image(results.hits(model)) for model in models}
     both = pd.concat(means, axis=1).swaplevel(axis=1)
     return {metric: values for metric in HEADINGS if len(values := both[metric].dropna())}

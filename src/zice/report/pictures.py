@@ -1,7 +1,5 @@
 """The paper's figures that show plates or lineages: Figures 4, 6 and 8."""
 
-import textwrap
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -12,6 +10,7 @@ from zice.images.reading import read_image
 from zice.images.views import Crop, crop_frame, cut
 from zice.models.base import dot_scores
 from zice.ranks import LEVELS
+from zice.report.cards import credit_line
 from zice.report.html.figure import COLOURS, Figure, new_plot
 from zice.report.results import Results
 from zice.study.runs import load_fits
@@ -31,9 +30,9 @@ def example_crops(results: Results) -> Figure:
         axes.imshow(cut(frame, Crop(*crops.loc[plate.digest])), interpolation="none")
         axes.set_title(plate.species.replace(" ", "\n"), style="italic", size=8)
         axes.set_axis_off()
-    return Figure(
-        "figure4", f"Figure 4. Centre crops of training plates. {credit_line(plates)}", canvas
-    )
+    caption = "Training plates, cropped to their centre as `paper` sees them."
+    data = plates[["species", "file", "credit", "licence"]]
+    return Figure("figure4", caption, canvas, data, in_paper="Figure 4", notes=credit_line(plates))
 
 
 def hierarchy_piece(results: Results) -> Figure:
@@ -56,25 +55,21 @@ def hierarchy_piece(results: Results) -> Figure:
             axes.plot([level, level, level + 1], y, color="#999999", lw=0.7)
             label = f"{taxon[rank]} ({taxon['plates']})" if rank == "species" else taxon[rank]
             weight = "bold" if rank == "species" and taxon["split"] == "train" else "normal"
-            style = "italic" if rank in {"genus", "species"} else "normal"
-            axes.text(level + 0.05, heights[row] + 0.12, label, size=8, weight=weight, style=style)
+            place = level + 0.05, heights[row] + 0.12
+            axes.text(*place, label, size=8, weight=weight, style=_style(rank))
         parents = heights
     axes.set_xlim(-0.05, 7)
     axes.set_axis_off()
-    caption = (
-        "Figure 6. A piece of the hierarchy. Training species are bold, with their number of"
-        " plates."
-    )
-    return Figure("figure6", caption, canvas)
+    caption = "A piece of the hierarchy, with each species' plates. Training species are bold."
+    data = piece[[*LEVELS, "plates", "split"]]
+    return Figure("figure6", caption, canvas, data, in_paper="Figure 6")
 
 
-def shortlists(results: Results, model: str, name: str, title: str) -> Figure:
+def shortlists(results: Results, model: str, name: str, in_paper: str = "") -> Figure:
     """The first test plate, in an arbitrary order, at each of four depths of error."""
     dataset, fit = results.dataset, next(load_fits(results.fits[model]))
     test = dataset.plates.query("split == 'test'")
-    hits = pd.read_parquet(results.predictions[model])
-    hits = hits.query("setting == 'zsl'").drop_duplicates("digest")
-    hits = hits[hits["digest"].isin(test["digest"])]
+    hits = results.seed_hits(model).loc[fit.run.seed].reset_index()
     cases = ("top1 == 1", "top1 == 0 and top5 == 1", "top5 == 0 and order == 1", "order == 0")
     chosen = pd.concat(hits.query(case).sort_values("digest").head(1) for case in cases)
     plates = test.set_index("digest", drop=False).loc[chosen["digest"].unique()]
@@ -84,6 +79,7 @@ def shortlists(results: Results, model: str, name: str, title: str) -> Figure:
 
     canvas = Canvas((9, 1.6 * len(plates)), layout="constrained")
     grid = canvas.subplots(len(plates), 2, width_ratios=[1, 4.6], squeeze=False)
+    shown = []
     for (picture, text), (_, plate), probabilities in zip(
         grid, plates.iterrows(), shares, strict=True
     ):
@@ -91,12 +87,18 @@ def shortlists(results: Results, model: str, name: str, title: str) -> Figure:
         picture.set_axis_off()
         top = np.argsort(-probabilities, kind="stable")[:5]
         _lineage_rows(text, plate, candidates.iloc[top], probabilities[top])
+        guesses = candidates.iloc[top][list(LEVELS)].assign(probability=probabilities[top])
+        shown.append(guesses.assign(file=plate["file"], true_species=plate["species"]))
     caption = (
-        f"{title} Test plates with the top five of `{model}`, from a right answer to a wrong one."
+        f"Test plates with the top five of `{model}`, from a right answer to a wrong one."
         " The first row is the true lineage, and taxa that agree with it are bold."
-        f" {credit_line(plates)}"
     )
-    return Figure(name, caption, canvas)
+    data, notes = pd.concat(shown), credit_line(plates)
+    return Figure(name, caption, canvas, data, in_paper=in_paper, notes=notes)
+
+
+def _style(rank: str) -> str:
+    return "italic" if rank in {"genus", "species"} else "normal"
 
 
 def _lineage_rows(axes: Axes, truth: pd.Series, guesses: pd.DataFrame, shares: np.ndarray) -> None:
@@ -111,14 +113,7 @@ def _lineage_rows(axes: Axes, truth: pd.Series, guesses: pd.DataFrame, shares: n
             taxon = "-" if pd.isna(lineage[rank]) else lineage[rank]
             colour = "black" if line == 0 else RIGHT if right else WRONG
             weight = "bold" if right and line else "normal"
-            axes.text(place, -line, taxon, size=7, color=colour, weight=weight)
+            axes.text(place, -line, taxon, size=7, color=colour, weight=weight, style=_style(rank))
     axes.axhline(-0.3, color="#999999", lw=0.6)
     axes.set(xlim=(0, 1), ylim=(-5.5, 0.9))
     axes.set_axis_off()
-
-
-def credit_line(plates: pd.DataFrame) -> str:
-    lines = (plates["credit"] + (" (" + plates["licence"] + ")").fillna("")).dropna().unique()
-    return (
-        f"Images: {'; '.join(textwrap.shorten(line, 160) for line in lines)}." if len(lines) else ""
-    )

@@ -31,14 +31,30 @@ class Results:
     def table(self, name: str) -> pd.DataFrame:
         return pd.read_parquet(self.files[name])
 
+    @property
+    def all_splits(self) -> str:
+        """What a figure of `by_model` rests on, in words."""
+        count = len(self.config.split.seeds)
+        return f"as the mean of {count} splits" if count > 1 else "on the first split"
+
+    def seed_hits(self, model: str, setting: str = "zsl") -> pd.DataFrame:
+        """A model's hits on the first split, by seed and digest."""
+        first = [("setting", "==", setting), ("split_seed", "==", self.config.split.seeds[0])]
+        hits = pd.read_parquet(self.predictions[model], filters=first)
+        return hits.set_index(["seed", "digest"]).drop(columns="setting")
+
+    def hits(self, model: str, setting: str = "zsl") -> pd.DataFrame:
+        """The same by digest, as the mean of the seeds."""
+        return self.seed_hits(model, setting).groupby("digest").mean()
+
     @cached_property
     def dataset(self) -> Dataset:
         return DatasetFiles.model_validate(self.files).load()
 
     @cached_property
     def paths(self) -> pd.Series:
-        """Each illustration's location, by digest."""
-        images = self.table("images").drop_duplicates("digest")
+        """Each readable illustration's location, by digest."""
+        images = self.table("images").query("problem.isna()").drop_duplicates("digest")
         return images.set_index("digest")["path"]
 
     def runs(

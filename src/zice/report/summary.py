@@ -35,17 +35,19 @@ def inputs_table(results: Results) -> pd.DataFrame:
         "Taxonomy": "GBIF backbone of June 2018",
         "Text": "covers 3,040 species",
         "Photographs": "iNaturalist 2018, which covers 547 species",
-        "Encoder of `paper`": "Inception V3, trained on iNaturalist 2018",
+        "Encoder of paper": "Inception V3, trained on iNaturalist 2018",
     }
     for model in ("paper", "best"):
         name = config.encoders[config.models[model].encoder].model
-        states[f"Encoder of `{model}`"] = Path(name).name if Path(name).is_absolute() else name
+        states[f"Encoder of {model}"] = Path(name).name if Path(name).is_absolute() else name
     return pd.DataFrame({"This run": states, "The paper": papers}).fillna("").rename_axis("Input")
 
 
 def statistics(results: Results) -> pd.DataFrame:
-    classes = results.dataset.classes
+    """Plates that are named above the species count too: they train, and are in use."""
+    classes, plates = results.dataset.classes, results.dataset.plates
     trains = classes["split"] == "train"
+    coarse = plates["phylum"][plates["species"].isna()].fillna("Animalia").value_counts()
     columns = {
         "Species": 1,
         "Plates": classes["plates"],
@@ -58,5 +60,7 @@ def statistics(results: Results) -> pd.DataFrame:
         "Photographs": classes["photographs"] > 0,
     }
     table = pd.DataFrame(columns).groupby(classes["phylum"].fillna("Animalia")).sum()
-    table = table.sort_values("Species", ascending=False)
+    table = table.reindex(table.index.union(coarse.index), fill_value=0)
+    table.loc[coarse.index, ["Plates", "Train plates"]] += coarse.to_numpy()[:, None]
+    table = table.sort_values("Species", ascending=False, kind="stable")
     return pd.concat([table, table.sum().to_frame("Total").T]).rename_axis("Phylum")

@@ -15,6 +15,7 @@ from zice.taxonomy.names import parse_name
 from zice.taxonomy.spelling import tidy
 
 EXCLUDE = "exclude"
+EXCLUDED = "excluded by a correction"  # the note on such a plate
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +69,7 @@ def apply_corrections(
     if len(failed):
         first = failed.fillna("").iloc[0]
         raise ZiceError(f"The correction `{first['name']}` is {first['outcome']}. {first['notes']}")
-    corrected["notes"] = ("corrected to " + wanted).mask(excluded, "excluded by a correction")
+    corrected["notes"] = ("corrected to " + wanted).mask(excluded, EXCLUDED)
     corrected["name"] = matches["name"][wanted.index]
     return pd.concat([matches.drop(wanted.index), corrected]).sort_index()
 

@@ -1,1 +1,1 @@
-"""The parts of any report: its page, tables and figures."""
+"""The parts of any report: its page, tables, figures and lists of plates."""

@@ -1,15 +1,29 @@
-"""One self-contained HTML file from sections of paragraphs, tables and figures."""
+"""One HTML file that needs no network, and a folder with its tables and figures as files."""
 
+import posixpath
 import re
+from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
 
-from zice.report.html.figure import Figure
-from zice.report.html.table import Table
+from zice.report.html.exhibit import Exhibit
+from zice.report.html.text import as_html, as_plain
 from zice.storage.atomic import save_text
+
+FOLDER = "report"  # beside the page
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
 
 
 @dataclass(frozen=True)
@@ -20,7 +34,8 @@ class Listing:
     text: str
 
 
-Block = str | list[str] | Table | Figure | Listing  # a list is set as bullet points
+# A string is a paragraph in the markup of `text.py`, and a list is set as bullet points.
+Block = str | list[str] | Heading | Command | Listing | Exhibit
 
 
 @dataclass(frozen=True)
@@ -28,24 +43,40 @@ class Section:
     title: str
     blocks: list[Block]
 
-
-def write_report(
-    title: str, notice: str, sections: list[Section], page: Path, folder: Path
-) -> None:
-    """Write the page, and into `folder` each table as CSV and LaTeX and each figure as SVG."""
-    for block in (block for section in sections for block in section.blocks):
-        if isinstance(block, Table | Figure):
-            block.save(folder)
-    loader = FileSystemLoader(Path(__file__).parent / "assets/page")
-    templates = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
-    templates.filters["code"] = _with_code
-    templates.filters["kind"] = lambda block: type(block).__name__
-    html = templates.get_template("page.html").render(title=title, notice=notice, sections=sections)
-    save_text(html, page)
+    @property
+    def anchor(self) -> str:
+        return "section-" + "-".join(re.findall(r"\w+", self.title.lower()))
 
 
-def _with_code(text: str) -> Markup:
-    """Escape text, and set what stands in backticks as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    title: str
+    about: str
+    notice: str
+    paper: str  # the short citation of the paper that it follows
+    parts: dict[str, list[Section]]  # by title
+
+    def write(self, page: Path, folder: Path) -> None:
+        """The files in `folder` must end up in `FOLDER`, where the page's links look for them."""
+        sections = [section for part in self.parts.values() for section in part]
+        counts: Counter[str] = Counter()
+        labels, files = {}, {}
+        for block in (block for section in sections for block in section.blocks):
+            if isinstance(block, Exhibit):
+                counts[block.kind] += 1
+                labels[block.name] = f"{block.kind} {counts[block.kind]}"
+                files[block.name] = block.save(folder, self.paper)
+        templates = Environment(
+            loader=FileSystemLoader(Path(__file__).parent / "assets/page"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+        )
+        templates.filters |= {
+            "marked": partial(as_html, labels=labels),
+            "plain": as_plain,
+            "kind": lambda block: type(block).__name__,
+            "saved": lambda file: posixpath.normpath(f"{FOLDER}/{file}"),
+        }
+        template = templates.get_template("page.html")
+        save_text(template.render(report=self, labels=labels, files=files), page)

@@ -1,50 +1,52 @@
-"""A table of the report, which also goes out as CSV and LaTeX."""
+"""A table of the report, which also goes out whole as CSV and LaTeX."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from numbers import Integral, Real
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
-from tabulate import tabulate
 
+from zice.report.html.exhibit import Exhibit
+from zice.report.html.latex import Cell, latex_table
 from zice.storage.atomic import save_text
-from zice.storage.tables import to_csv
 
-LATEX = str.maketrans(
-    {symbol: f"\\{symbol}" for symbol in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "±": r"$\pm$", "[": "{[}", "*": "{*}"}
-)
-
-
-class Cell(NamedTuple):
-    text: str
-    note: str = ""
-    bold: bool = False
-    numeric: bool = False
+MAX_ROWS = 60
 
 
 @dataclass(frozen=True)
-class Table:
-    """`spread`, `quoted` and `bold` cover any of the rows and columns of `values`."""
+class Table(Exhibit):
+    """`spread`, `low`, `high`, `quoted` and `bold` cover any of the cells of `values`."""
 
-    name: str  # of its files
-    caption: str
+    kind = "Table"
+
     values: pd.DataFrame  # the index names the rows
+    _: KW_ONLY
     spread: pd.DataFrame | None = None  # standard deviations
-    quoted: pd.DataFrame | None = None  # published figures, shown below ours
+    spread_over: str = "the seeds"
+    low: pd.DataFrame | None = None  # the ends of 95% intervals, in %
+    high: pd.DataFrame | None = None
+    quoted: pd.DataFrame | None = None  # the paper's figures, shown below ours
     bold: pd.DataFrame | None = None
     decimals: int = 1
+    max_rows: int = MAX_ROWS  # on the page; the files have all
+    stacked: bool = False  # on a narrow screen, each row becomes a card
 
     @property
     def header(self) -> list[str]:
         return [str(name or "") for name in (*self.values.index.names, *self.values.columns)]
 
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column of `header`."""
+        kinds = self.values.infer_objects().dtypes.map(pd.api.types.is_numeric_dtype)
+        return [False] * self.values.index.nlevels + kinds.tolist()
+
+    @cached_property
     def rows(self) -> list[list[Cell]]:
         extras = [
-            pd.DataFrame(extra).reindex_like(self.values).to_numpy(object)
-            for extra in (self.spread, self.quoted, self.bold)
+            self._aligned(extra).to_numpy(object)
+            for extra in (self.spread, self.low, self.high, self.quoted, self.bold)
         ]
         labels = self.values.index.to_frame().to_numpy(object)
         return [
@@ -52,25 +54,41 @@ class Table:
             for names, *columns in zip(labels, self.values.to_numpy(object), *extras, strict=True)
         ]
 
-    def save(self, folder: Path) -> None:
-        parts = {
-            "": self.values,
-            " (sd)": self.spread,
-            " (quoted)": self.quoted,
-            " (bold)": self.bold,
+    def key(self, paper: str) -> str:
+        """The notes, and what the marks in its cells mean."""
+        meanings = {
+            f"± is the standard deviation over {self.spread_over}.": self.spread,
+            "The range below a figure is its 95% interval.": self.low,
+            f"Figures in brackets are quoted from {paper}, and rest on its data.": self.quoted,
         }
-        wide = [
-            part.reindex(self.values.index).add_suffix(suffix) if suffix else part
-            for suffix, part in parts.items()
-            if part is not None
-        ]
-        save_text(to_csv(pd.concat(wide, axis=1).reset_index()), folder / f"{self.name}.csv")
-        save_text(self._latex(), folder / f"{self.name}.tex")
+        used = (text for text, part in meanings.items() if self._aligned(part).count().any())
+        return " ".join([self.notes, *used]).strip()
 
-    def _cell(self, value: object, spread: float, quoted: float, bold: object) -> Cell:
+    def save(self, folder: Path, paper: str) -> dict[str, str]:
+        parts = {"sd": self.spread, "low": self.low, "high": self.high}
+        parts |= {"quoted": self.quoted, "bold": self.bold}
+        extras = [
+            self._aligned(part).dropna(axis=1, how="all").add_suffix(f" ({name})")
+            for name, part in parts.items()
+        ]
+        wide = pd.concat([self.values, *extras], axis=1).reset_index()
+        after = f"After {self.in_paper} of {paper}." if self.in_paper else ""
+        caption = " ".join(filter(None, [self.caption, after, self.key(paper)]))
+        latex = latex_table(self.name, caption, self.header, self.rows, self.numeric)
+        save_text(latex, folder / f"{self.name}.tex")
+        return {"CSV": self._save_csv(wide, folder), "LaTeX": f"{self.name}.tex"}
+
+    def _aligned(self, part: pd.DataFrame | None) -> pd.DataFrame:
+        return pd.DataFrame(part).reindex_like(self.values)
+
+    def _cell(
+        self, value: float, spread: float, low: float, high: float, quoted: float, bold: object
+    ) -> Cell:
         text = self._format(value) + ("" if pd.isna(spread) else f" ± {self._format(spread)}")
-        note = "" if pd.isna(quoted) else f"{quoted:,g}"
-        return Cell(text, note, bold == 1, isinstance(value, Real) or pd.isna(value))
+        if pd.notna(low):
+            note = f"{self._format(low)}\N{EN DASH}{self._format(high)}"
+            return Cell(text, note, bold == 1, (low, value, high))
+        return Cell(text, "" if pd.isna(quoted) else f"({quoted:,g})", bold == 1)
 
     def _format(self, value: object) -> str:
         if pd.isna(value):
@@ -78,12 +96,3 @@ class Table:
         if isinstance(value, Real):
             return f"{value:,}" if isinstance(value, Integral) else f"{value:,.{self.decimals}f}"
         return str(value)
-
-    def _latex(self) -> str:
-        def typeset(cell: Cell) -> str:
-            text = (cell.text + (f" ({cell.note})" if cell.note else "")).translate(LATEX)
-            return f"\\textbf{{{text}}}" if cell.bold else text
-
-        header, *body = ([*map(typeset, row)] for row in [[*map(Cell, self.header)], *self.rows()])
-        alignment = ["left"] * self.values.index.nlevels + ["right"] * self.values.shape[1]
-        return tabulate(body, header, "latex_raw", colalign=alignment, disable_numparse=True) + "\n"

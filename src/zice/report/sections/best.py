@@ -1,28 +1,33 @@
-"""The model `best`: what it gains, where, and how far it can be trusted."""
+"""The model `best` in the study: what it gains, for which animals, and on a new book."""
 
 from collections.abc import Iterator
 
 import pandas as pd
-from matplotlib.figure import Figure as Canvas
 
-from zice.ranks import LEVELS
-from zice.report.html.figure import MARKERS, Figure
+from zice.evaluation.metrics import by_image, summarise
+from zice.evaluation.significance import share_interval
 from zice.report.html.page import Block, Section
 from zice.report.html.table import Table
 from zice.report.pictures import shortlists
-from zice.report.results import Results, headed
-from zice.storage.tables import read_table
+from zice.report.results import HEADINGS, Results, headed
+from zice.report.sections.safe_answers import safe_answer_blocks
+from zice.taxonomy.groups import ALL_ANIMALS, GROUPS, animal_groups
 
 INGREDIENTS = {
+    "majority": "The majority guess",
     "paper": "The paper's model",
     "tree_inception": "Gaussians on the tree instead",
     "tree_image_text": "With the image-text encoder on the whole plate",
     "tree_stacked": "And weights fitted out of fold",
     "tree_photographs": "And photographs",
     "tree_aligned": "And photographs aligned to plates",
-    "strict": "And text: `strict`",
-    "best": "And names: `best`",
-    "names_only": "Names alone, untrained: `names_only`",
+    "strict": "And text (strict)",
+    "best": "And names (best)",
+    "names_only": "Names alone, untrained (names_only)",
+}
+PHOTOGRAPHED = {
+    "with_photographs": "best, for species with photographs",
+    "without_photographs": "best, for species without",
 }
 MIXED = {
     "seen": "Seen",
@@ -30,131 +35,96 @@ MIXED = {
     "harmonic": "Harmonic mean",
     "novelty_auroc": "Novelty AUROC",
 }
-DEPTH = {
-    "coverage": "Given this rank",
-    "precision": "of which right",
-    "final_share": "Answer ends here",
-    "final_precision": "of those right",
-}
+INTRO = (
+    "`best` replaces the paper's network by **Gaussians on the tree**: each taxon is expected to "
+    "look like its parent, give or take, so an unseen species borrows from its relatives. It adds "
+    "photographs, text and names as further evidence. Their weights are fitted **out of fold**, "
+    "which means on plates that each trial fit had left out."
+)
 
 
 def best_section(results: Results) -> Section:
-    intro = (
-        f"Figures are in %, the mean over {len(results.config.split.seeds)} ways to halve the "
-        "unseen species into validation and test. Those splits overlap, so the spread between them "
-        "understates the uncertainty."
+    blocks = [INTRO, _ingredients(results), _by_group(results), *_seen_and_unseen(results)]
+    blocks += [*safe_answer_blocks(results), *filter(None, [books_table(results)])]
+    return Section("ZICE's own method", [*blocks, shortlists(results, "best", "shortlists-best")])
+
+
+def books_table(results: Results) -> Table | None:
+    """The same plates, scored with their book in training and without. The first row has all."""
+    new = results.hits("best", "new_source")
+    if new.empty:
+        return None
+    known = results.hits("best").loc[new.index]
+    books = results.dataset.plates.set_index("digest")["source"][new.index]
+    members = {"All books": books.index} | dict(
+        sorted(books.groupby(books).groups.items(), key=lambda book: -len(book[1]))
     )
-    blocks: list[Block] = [intro, *_accuracy(results), *_safe_answers(results), *_books(results)]
-    blocks += [*_mislabels(results), shortlists(results, "best", name="shortlists-best", title="")]
-    return Section("The model to label with", blocks)
+    rows = []
+    for digests in members.values():
+        means = {"known": summarise(known.loc[digests]), "left out": summarise(new.loc[digests])}
+        rows.append(
+            {"Test plates": len(digests)}
+            | {
+                f"{HEADINGS[metric]}, book {words}": values[metric]
+                for metric in ("top10", "hierarchical")
+                for words, values in means.items()
+            }
+        )
+    caption = "`best` with each book left out of training in turn. In %, on the first split."
+    notes = "A book may take a whole group of animals with it. A row of few plates says little."
+    table = pd.DataFrame(rows, pd.Index(list(members), name="Book"))
+    return Table("books", caption, table, notes=notes, max_rows=21)
 
 
-def _accuracy(results: Results) -> Iterator[Block]:
+def _ingredients(results: Results) -> Table:
     means, spread = results.by_model("zsl")
-    steps = [model for model in INGREDIENTS if model in means.index]
-    values, spread = (headed(table, steps, "Step").rename(INGREDIENTS) for table in (means, spread))
-    yield Table("ingredients", "What each ingredient adds, on unseen species.", values, spread)
+    means = pd.concat([means, results.by_subset("best", "zsl").filter(list(PHOTOGRAPHED), axis=0)])
+    names = INGREDIENTS | PHOTOGRAPHED
+    steps = [model for model in names if model in means.index]
+    values, spread = (headed(table, steps, "Step").rename(names) for table in (means, spread))
+    caption = f"What each ingredient adds, on unseen species. In %, {results.all_splits}."
+    notes = "The splits overlap, so the spread between them understates the uncertainty."
+    return Table("ingredients", caption, values, spread=spread, spread_over="splits", notes=notes)
 
-    subsets = {model: results.by_subset(model, "zsl") for model in ("best", "paper")}
-    plates = (
-        results.dataset.plates.query("split != 'train'")["phylum"].fillna("Animalia").value_counts()
-    )
-    names = {"with_photographs": "With photographs", "without_photographs": "Without photographs"}
-    names |= {
-        f"phylum:{phylum}": f"{phylum} ({count:,} unseen)" for phylum, count in plates.items()
+
+def _by_group(results: Results) -> Table:
+    hits, paper = (by_image(results.hits(model)) for model in ("best", "paper"))
+    hits = headed(hits)[["Top-1", "Top-10", "Family", "Order"]]
+    hits["Top-1 of paper"] = paper["top1"]
+    groups = animal_groups(results.dataset.plates.set_index("digest").loc[hits.index])
+    members = {ALL_ANIMALS: hits} | {group: hits[groups == group] for group in GROUPS}
+    members = {group.capitalize(): rows for group, rows in members.items() if len(rows)}
+    means = pd.DataFrame({group: rows.mean() for group, rows in members.items()}).T
+    ends = {
+        group: rows.apply(lambda column: share_interval(column.dropna().to_numpy() / 100))
+        for group, rows in members.items()
     }
-    rows = [name for name in names if name in subsets["best"].index]
-    table = headed(subsets["best"], rows, "Species").assign(
-        **{"Top-1 of `paper`": subsets["paper"]["top1"]}
+    low, high = (pd.DataFrame({g: both.iloc[end] for g, both in ends.items()}).T for end in (0, 1))
+    means.insert(0, "Test species", [len(rows) for rows in members.values()])
+    caption = "`best` on the unseen species of each group. In %, on the first split."
+    notes = (
+        "Each test species has one plate, and is a candidate. A group with few of them is easier, "
+        "since a plate has fewer close rivals."
     )
-    caption = "`best` for species with and without photographs, and by phylum."
-    yield Table("best-by-group", caption, table.rename(names))
+    table = means.rename_axis("Group")
+    return Table("best-by-group", caption, table, low=low, high=high, notes=notes, decimals=0)
 
+
+def _seen_and_unseen(results: Results) -> Iterator[Block]:
     means, spread = results.by_model("seen_unseen")
     if len(means):
         values, spread = (
             t[list(MIXED)].rename(columns=MIXED).rename_axis("Model") for t in (means, spread)
         )
         caption = (
-            "Seen against unseen species, all as candidates: per-species top-1 on training plates"
-            " that were held out and on test plates, and how well the novelty score tells them"
-            " apart."
+            "Top-1 for seen and unseen species, with all as candidates. In %, "
+            f"{results.all_splits}."
         )
-        yield Table("seen-unseen", caption, values, spread)
-
-
-def _safe_answers(results: Results) -> Iterator[Block]:
-    caption = (
-        f"Safe answers of `best` at a reliability of {results.config.labelling.reliability:.0%}, "
-        "fitted on validation, for test plates with all species as candidates. A plate that is "
-        "given a family is given its order too."
-    )
-    yield Table("safe-answers", caption, _by_rank(results.by_model("safe")[0].loc["best"]))
-    curve = results.by_subset("best", "safe", "reliability:")
-    curve = curve.set_axis(curve.index.astype(float) * 100).sort_index()
-    canvas = Canvas((8, 3.2), layout="constrained")
-    coverage, precision = canvas.subplots(1, 2)
-    for rank, marker in zip(LEVELS, MARKERS, strict=False):
-        for axes, metric in ((coverage, "coverage"), (precision, "final_precision")):
-            axes.plot(
-                curve.reindex(columns=[f"{rank}_{metric}"]), marker=marker, markersize=4, label=rank
-            )
-    precision.plot(curve.index, curve.index, "--", color="#888888", label="as asked")
-    coverage.set(xlabel="Reliability asked for (%)", ylabel="Plates given the rank (%)")
-    precision.set(xlabel="Reliability asked for (%)", ylabel="Right, of answers that end there (%)")
-    precision.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    yield Figure("reliability", "Reliability against depth: surer answers are coarser.", canvas)
-    if "best" in (book := results.by_model("safe_verification")[0]).index:
-        caption = (
-            f"The same for `{results.config.verification.source}`, by a model that saw none of that"
-            " book."
+        notes = (
+            "Seen species are tested on training plates that were held back, and each species "
+            "counts once. The harmonic mean is high only if both figures are. Novelty AUROC says "
+            "how well a model tells the two kinds apart: 50 is chance, and 100 is perfect."
         )
-        yield Table("safe-answers-verification", caption, _by_rank(book.loc["best"]))
-
-
-def _by_rank(safe: pd.Series) -> pd.DataFrame:
-    columns = {
-        title: [safe.get(f"{rank}_{name}") for rank in LEVELS] for name, title in DEPTH.items()
-    }
-    return pd.DataFrame(columns, pd.Index(LEVELS, name="Rank"), dtype=float)
-
-
-def _books(results: Results) -> Iterator[Block]:
-    new = results.by_subset("best", "new_source").rename(lambda name: name.removeprefix("source:"))
-    known = results.by_subset("best", "zsl", first_split=True).rename(
-        lambda name: name.removeprefix("source:")
-    )
-    counts = results.dataset.plates.query("split == 'test'")["source"].value_counts()
-    if books := [book for book in counts.index if book in new.index]:
-        counts["all"] = counts[books].sum()
-        columns = {"Test plates": counts}
-        for metric, title in (("top10", "Top-10"), ("hierarchical", "Hierarchical")):
-            columns |= {
-                f"{title}, book known": known[metric],
-                f"{title}, book left out": new[metric],
-            }
-        table = pd.DataFrame(
-            {title: values.reindex([*books, "all"]) for title, values in columns.items()}
+        yield Table(
+            "seen-unseen", caption, values, spread=spread, spread_over="splits", notes=notes
         )
-        caption = (
-            "Each book left out of training in turn, on the first split. A book may take a whole"
-            " group of animals with it."
-        )
-        yield Table("books", caption, table.rename_axis("Source"))
-
-
-def _mislabels(results: Results) -> Iterator[Block]:
-    suspects = read_table(results.files["mislabelled"], ["file"])
-    if len(suspects):
-        titles = {
-            "name": "Caption",
-            "labelled_taxon": "Which is in",
-            "suggested_taxon": "Looks like",
-            "suggested_species": "Likeliest species",
-        }
-        table = suspects.head(10).set_index("file")[list(titles)].rename(columns=titles)
-        caption = (
-            f"The first of {len(suspects)} plates in mislabelled.csv, whose captions the model"
-            " doubts."
-        )
-        yield Table("mislabelled", caption, table.rename_axis("File"))

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from zice.dataset.selection import problem_counts
 from zice.report.html.page import Block, Section
 from zice.report.html.table import Table
+from zice.report.html.text import counted
 from zice.report.pictures import example_crops, hierarchy_piece
 from zice.report.published import published
 from zice.report.results import Results
@@ -14,39 +14,45 @@ OUTCOMES = {
     "accepted": "the accepted name of a species",
     "synonym": "an older name of one species",
     "higher": "names only a genus or a group above it",
-    "inferred": "an old name, resolved with its picture; for the saved model only",
+    "inferred": "an old name, recovered with its picture",
     "ambiguous": "could mean more than one species",
     "unmatched": "not in the backbone, exactly as it is spelt",
 }
-MAX_LISTED = 15
+INTRO = (
+    "Names are matched against the **backbone**, a list of scientific names with synonyms and "
+    "lineages. A model sees a plate as the **features** that a pretrained network, its encoder, "
+    "gives for it. It knows a species by its embeddings: numbers drawn from the hierarchy of taxa, "
+    "from text about the species, or from photographs of it."
+)
 
 
 def dataset_section(results: Results) -> Section:
-    catalogued = results.table("illustrations")
-    outcomes = catalogued["outcome"].value_counts().reindex(list(OUTCOMES), fill_value=0)
-    problems = problem_counts(catalogued).head(MAX_LISTED).rename_axis("Reason")
     blocks: list[Block] = [
-        Table("sources", "What the models had to learn from.", inputs_table(results)),
-        Table(
-            "matching",
-            "What each illustration's name turned out to be.",
-            pd.DataFrame({"Illustrations": outcomes, "Meaning": OUTCOMES}).rename_axis("Outcome"),
-        ),
+        INTRO,
+        Table("sources", "What the study's models had to learn from.", inputs_table(results)),
+        _outcomes(results.table("illustrations")),
     ]
-    if len(problems):
-        caption = (
-            "Illustrations that are not used. dataset/illustrations.parquet has each one's reason."
-        )
-        blocks.append(Table("not-used", caption, problems.to_frame("Illustrations")))
-    if len(twice := catalogued.dropna(subset="other_names").head(MAX_LISTED)):
-        listed = twice.set_index("file")[["name", "other_names"]].set_axis(
-            ["Name", "Also named"], axis=1
-        )
-        caption = f"One image under two names ({catalogued['other_names'].count()} files in all)."
-        blocks.append(Table("two-names", caption, listed.rename_axis("File")))
+    notes = "Validation and test species have one plate each."
+    if coarse := int(results.dataset.plates["species"].isna().sum()):
+        notes += f" The training plates include {counted(coarse, 'plate')} named above the species."
     caption = (
-        "Table 2. Species and plates by phylum, their split, and the species that each embedding "
-        "covers. Validation and test species have one plate each."
+        "Species and plates by phylum on the first split, and in the last three columns the "
+        "species that each embedding covers."
     )
-    blocks.append(Table("table2", caption, statistics(results), quoted=published("table2")))
+    table, quoted = statistics(results), published("table2")
+    blocks.append(Table("table2", caption, table, quoted=quoted, notes=notes, in_paper="Table 2"))
     return Section("The dataset", [*blocks, example_crops(results), hierarchy_piece(results)])
+
+
+def _outcomes(plates: pd.DataFrame) -> Table:
+    fates = {
+        "Plates": pd.Series(True, plates.index),
+        "Used in the study": plates["split"].notna(),
+        "Recovered": plates["split"].isna() & plates["problem"].isna(),
+        "Left out": plates["problem"].notna(),
+    }
+    table = pd.DataFrame(fates).groupby(plates["outcome"]).sum()
+    table = table.reindex(list(OUTCOMES), fill_value=0)
+    table.loc["Total"] = table.sum()
+    table["Meaning"] = [*OUTCOMES.values(), ""]
+    return Table("matching", "What each plate's name turned out to be.", table.rename_axis("Name"))

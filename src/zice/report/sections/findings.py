@@ -1,56 +1,81 @@
-"""The findings in plain words, each computed from the results."""
+"""The study's findings in plain words, each computed from the results and with its basis."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from zice.config.config import Config
 from zice.report.claims import verdicts
-from zice.report.html.page import Section
+from zice.report.html.page import Block, Heading, Section
+from zice.report.html.text import listed
+from zice.report.papers import STORK
 from zice.report.results import Results
+from zice.report.sections.best import books_table
 
-SYNTHETIC = (
-    "This is the demo. Its plates, photographs and text are synthetic: a program drew and wrote "
-    "them for real species. Its figures show that the workflow runs, and nothing about real plates."
+TERMS = (
+    f"{STORK}, called the paper below, asked whether a model can name a species of which it has "
+    "seen no drawing. That is **zero-shot** learning. Species with two plates or more are "
+    "**seen**: models train on them. Those with one plate are **unseen**. A **split** halves them "
+    "into **validation** species, on which settings are chosen, and **test** species, on which "
+    "models are scored.",
+    "**Top-1** is how often the first guess is the right species, and **top-10** how often the "
+    "right one is among the first ten. **Hierarchical accuracy** is how much of the first guess's "
+    "lineage is right, over six ranks from phylum to species.",
+    "`paper` is the paper's final model. `best` is ZICE's own method, which the model to label "
+    "with also uses. Here it learns from the training plates alone, without recovered plates or "
+    "another model, and chooses only among this collection's species. Its figures therefore differ "
+    "from those of the first part.",
+)
+CLAIM_TERMS = (
+    "An **embedding** describes a species by numbers, drawn from the hierarchy of taxa, from text "
+    "or from photographs. A difference is **significant** if p, the probability of one as large by "
+    "chance alone, is below 0.05. [](#table4-tests) has the tests."
+)
+NO_VERDICT = (
+    "Synthetic plates can neither support nor refute the paper, so the demo passes no verdict. A "
+    "run on real plates gives one here for each claim."
 )
 QUOTED = (
-    "Small italic figures below ours are quoted from the ZICE paper (Stork et al.). They rest on "
-    "its own data, with 2,702 test plates; the dataset's section sets those beside this run's. "
-    "Fewer candidates make the task easier, so where the data differ, compare patterns, not sizes."
+    "Below, figures in brackets are the paper's. They rest on its own data, which [](#sources) "
+    "sets beside ours. Fewer candidates make the task easier, so compare patterns, not sizes."
 )
-
-
-def notice(config: Config) -> str:
-    """What stands above the report."""
-    return " ".join(filter(None, [SYNTHETIC if config.is_demo else "", config.note, QUOTED]))
 
 
 def findings(results: Results) -> Section:
-    terms = (
-        "A species is unseen if the model learnt from no drawing of it. Top-10 is how often the "
-        "right species is among the first ten guesses. Hierarchical accuracy is how much of the "
-        "first guess's lineage is right, over six ranks from phylum to species. `paper` is the "
-        "final model of Stork et al.; `best` is the model that this run refits on all plates and "
-        "saves for labelling, unless that adds to the starter model; no figure here includes the "
-        "starter."
-    )
-    return Section("Findings", [[*_accuracy(results), *_trust(results), *verdicts(results)], terms])
+    blocks: list[Block] = [
+        *TERMS,
+        Heading(f"Accuracy, {results.all_splits}"),
+        [*_accuracy(results), _safe_answers(results)],
+    ]
+    if (books := books_table(results)) is not None:
+        known, new = (
+            books.values[f"Hierarchical, book {w}"].iloc[0] for w in ("known", "left out")
+        )
+        blocks += [
+            Heading("A new book, on the first split"),
+            f"On a book that was left out of its training, the hierarchical accuracy of `best` is "
+            f"{new:.1f}%, against {known:.1f}% with that book known ([](#books)).",
+        ]
+    if said := list(verdicts(results)):
+        blocks.append(Heading("The paper's claims, on the first split"))
+        blocks += [NO_VERDICT] if results.config.is_demo else [CLAIM_TERMS, said]
+    return Section("Findings", [*blocks, QUOTED])
 
 
 def _accuracy(results: Results) -> Iterator[str]:
-    plates, classes = results.dataset.plates, results.dataset.classes
+    dataset = results.dataset
     zsl, _ = results.by_model("zsl")
     best, paper, majority = (zsl.loc[model] for model in ("best", "paper", "majority"))
     yield (
-        f"{len(plates):,} of {len(results.table('illustrations')):,} illustrations could "
-        f"be used. They show {len(classes):,} species, of which "
-        f"{(classes['split'] != 'train').sum():,} are drawn only once and stay unseen."
+        f"The study uses {len(dataset.plates):,} plates of {len(dataset.classes):,} species, of "
+        f"which {(dataset.classes['split'] != 'train').sum():,} are unseen ([](#table2))."
     )
+    tested = (dataset.splits["split"] == "test").groupby(dataset.splits["split_seed"]).sum()
+    candidates = " to ".join(f"{count:,}" for count in sorted({tested.min(), tested.max()}))
     yield (
-        f"Choosing among {(classes['split'] == 'test').sum():,} unseen species, `best` names the "
-        f"right one {best['top1']:.1f}% of the time and has it in its top ten {best['top10']:.1f}% "
-        f"of the time. `paper` reaches {paper['top1']:.1f}% and {paper['top10']:.1f}%, and always "
-        f"guessing the commonest group {majority['top1']:.1f}% and {majority['top10']:.1f}%."
+        f"Choosing among {candidates} test species, `best` names the right one {best['top1']:.1f}% "
+        f"of the time and has it in its top ten {best['top10']:.1f}% of the time. `paper` reaches "
+        f"{paper['top1']:.1f}% and {paper['top10']:.1f}%, and `majority`, which always guesses the "
+        f"commonest group, {majority['top1']:.1f}% and {majority['top10']:.1f}% ([](#ingredients))."
     )
     yield from _names(results, zsl)
     photographed = results.by_subset("best", "zsl", "with")
@@ -65,7 +90,7 @@ def _accuracy(results: Results) -> Iterator[str]:
         yield (
             f"With all species as candidates, `best` is right for {mixed['seen']['best']:.1f}% of "
             f"seen and {mixed['unseen']['best']:.1f}% of unseen species; `paper` for "
-            f"{mixed['seen']['paper']:.1f}% and {mixed['unseen']['paper']:.1f}%."
+            f"{mixed['seen']['paper']:.1f}% and {mixed['unseen']['paper']:.1f}% ([](#seen-unseen))."
         )
 
 
@@ -74,13 +99,13 @@ def _names(results: Results, zsl: pd.DataFrame) -> Iterator[str]:
     if "names" not in best.sources or not results.config.encoders[best.encoder].reads_names:
         return
     yield (
-        "`best` is told the species' names. Its encoder learnt from the web, where it has seen "
-        "these species named, and perhaps these very plates, so `best` is not zero-shot in the "
-        "paper's sense."
+        "`best` is told the species' names. Its **encoder**, the network that turns a picture into "
+        "numbers, learnt from the web, where it has seen these species named, and perhaps these "
+        "very plates. So `best` is not zero-shot in the paper's sense."
     )
     described = {
         "strict": "`strict` is `best` without names, and so zero-shot in that sense",
-        "names_only": "`names_only` is the untrained image-text model",
+        "names_only": "`names_only` is that encoder alone, without any training here",
     }
     for model in zsl.index.intersection(list(described)):
         yield (
@@ -89,20 +114,13 @@ def _names(results: Results, zsl: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def _trust(results: Results) -> Iterator[str]:
+def _safe_answers(results: Results) -> str:
     safe = results.by_model("safe")[0].loc["best"]
     parts = [
-        f"the {rank} of {safe[f'{rank}_coverage']:.0f}% of unseen plates ({precision:.0f}% of them"
-        " rightly)"
-        for rank in ("order", "family")
+        f"{safe[f'{rank}_coverage']:.1f}% of test plates {words} or finer ({precision:.1f}% of "
+        "them rightly)"
+        for rank, words in (("order", "an order"), ("family", "a family"))
         if pd.notna(precision := safe.get(f"{rank}_precision"))
     ]
     asked = f"Asked to be right {results.config.labelling.reliability:.0%} of the time, `best`"
-    yield f"{asked} gives {' and '.join(parts) or 'no plate an order'}."
-    new, _ = results.by_model("new_source")
-    if "best" in new.index:
-        known = results.by_model("zsl", first_split=True)[0]["hierarchical"]["best"]
-        yield (
-            "On a book that it has never seen, the hierarchical accuracy of `best` is "
-            f"{new['hierarchical']['best']:.1f}%, against {known:.1f}% on books that it knows."
-        )
+    return f"{asked} gives {listed(parts) or 'no plate an order'} ([](#safe-answers))."

@@ -31,6 +31,6 @@ def provenance_section(config: Config, timings: Path) -> Section:
     blocks: list[Block] = [
         Listing("All settings", settings_text(config.shareable())),
         f"{versions()}.",
-        Table("timings", caption, stages, decimals=0),
+        Table("timings", caption, stages, decimals=0, max_rows=12),
     ]
-    return Section("Settings, versions and timings", blocks)
+    return Section("Settings and timings", blocks)

@@ -10,6 +10,16 @@ from zice.report.html.table import Table
 from zice.report.published import published
 from zice.report.results import Results
 
+INTRO = (
+    "The paper has five tasks. The first checks that the features tell families apart at all, with "
+    "an ordinary classifier that has seen each family."
+)
+NOTES = (
+    "Precision is the share of a family's predictions that are right, recall the share of its "
+    "plates that are found, and F1 their harmonic mean. The micro average counts each plate once "
+    "and the macro average each family; the weighted one weighs families by their plates."
+)
+
 
 def supervised_section(results: Results) -> Section:
     plates, title = results.table("families"), "Task 1: image features"
@@ -26,14 +36,21 @@ def supervised_section(results: Results) -> Section:
         table.loc[f"{kind} average"] = [*means[:3], len(tested)]
     table[columns[:3]] *= 100
     caption = (
-        f"Table 3. A support vector machine on the features of `paper`, for the {len(families)} "
-        "largest families (species without photographs; stratified 80/20), in %."
+        f"A support vector machine on the features of `paper`, for the {len(families)} largest "
+        "families (species without photographs), in %. It learns from four fifths of their plates."
     )
     table, quoted = table.rename_axis("Family"), published("table3")
-    blocks: list[Block] = [Table("table3", caption, table, quoted=quoted, decimals=0)]
+    blocks: list[Block] = [
+        INTRO,
+        Table("table3", caption, table, quoted=quoted, decimals=0, in_paper="Table 3", notes=NOTES),
+        "A **t-SNE** map puts plates with like features close together. Its axes mean nothing.",
+    ]
     for rank in LEVELS[: LEVELS.index("genus")]:
+        if plates[rank].nunique(dropna=False) == 1:
+            continue
         canvas, axes = new_plot(6.5, 3.4)
         scatter_by(axes, plates, plates[rank].fillna(f"no {rank}"))
-        caption = f"Figure 7. t-SNE of those plates' features, by {rank}."
-        blocks.append(Figure(f"figure7-{rank}", caption, canvas))
+        caption = f"t-SNE of those plates' features, by {rank}."
+        data = plates[["species", rank, "x", "y"]]
+        blocks.append(Figure(f"figure7-{rank}", caption, canvas, data, in_paper="Figure 7"))
     return Section(title, blocks)

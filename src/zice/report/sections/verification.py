@@ -7,6 +7,7 @@ import pandas as pd
 from zice.report.html.figure import COLOURS, Figure, new_plot
 from zice.report.html.page import Block, Section
 from zice.report.html.table import Table
+from zice.report.html.text import literal
 from zice.report.results import Results, headed
 
 MODELS = ["paper", "best"]
@@ -17,24 +18,25 @@ def verification_section(results: Results) -> Section:
     blocks: list[Block] = [_prototype_map(results.table("prototype_map"))]
     if shift.empty:
         blocks.append(
-            "There is no verification set. Set `verification.path` or `verification.source` to"
-            " measure the shift."
+            "There is no **verification set**: plates from elsewhere that are only tested. Set"
+            " `verification.path` or `verification.source` to see how the models fare on one."
         )
         return Section("Another collection", blocks)
 
     count = shift.groupby("model").size().iloc[0]
     origin = (
-        f"of `{source}`, scored by models that saw none of that book"
+        f"of the book {literal(source)}, scored by models that saw none of it"
         if source
         else "of another collection"
     )
     separations = shift.groupby("model")["separation"].first()
     blocks.insert(
         0,
-        f"The verification set is {count:,} plates {origin}. A classifier tells them from this "
+        f"The **verification set** is {count:,} plates {origin}. A classifier tells them from this "
         f"collection's test plates with an AUROC of {separations['paper']:.1f}% in the space of "
-        f"`paper` and {separations['best']:.1f}% in that of `best`. At 50% there is no shift; "
-        "other animals raise the figure just as another style does.",
+        f"`paper` and {separations['best']:.1f}% in that of `best`. An **AUROC** of 50% means that "
+        "the two sets look alike, and one of 100% that they never do. Other animals raise it just "
+        "as another style does.",
     )
     groups = shift["class"].fillna(shift["phylum"]).fillna("Animalia")
     shares = pd.crosstab(groups, shift["model"], normalize="columns")[MODELS] * 100
@@ -45,11 +47,11 @@ def verification_section(results: Results) -> Section:
     caption = (
         "Where the verification set's first guesses fall, in %, with all species as candidates."
     )
-    shares = shares.nlargest(12, "paper").rename_axis("Class or phylum")
-    blocks.append(Table("verification-guesses", caption, shares))
+    shares = shares.sort_values("paper", ascending=False).rename_axis("Class or phylum")
+    blocks.append(Table("verification-guesses", caption, shares, max_rows=12))
     scored, _ = results.by_model("verification")
     if len(scored):
-        caption = "Accuracy in % on its named plates. A species that is not a candidate is a miss."
+        caption = "Accuracy in % on the verification set. A species that is no candidate is a miss."
         blocks.append(Table("verification", caption, headed(scored, MODELS)))
     return Section("Another collection", blocks)
 
@@ -73,8 +75,5 @@ def _prototype_map(points: pd.DataFrame) -> Figure:
         axes.scatter(x, y, s=14, c="black", marker="x", label="verification set", linewidths=0.7)
     axes.set_axis_off()
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), markerscale=1.6)
-    caption = (
-        "Figure 9. t-SNE of a sample of prototypes (dots) and plates (triangles) in the space of"
-        " `paper`."
-    )
-    return Figure("figure9", caption, canvas)
+    caption = "t-SNE of some prototypes (dots) and plates (triangles) in the space of `paper`."
+    return Figure("figure9", caption, canvas, points, in_paper="Figure 9")

@@ -32,6 +32,19 @@ COMPARISONS = {
         ["fused", "fused_hpl"],
     ),
 }
+TERMS = (
+    "The paper's network turns each species' embeddings into a **prototype**, a point near which "
+    "its plates should fall. **Fused** prototypes add up one map for each embedding, whereas "
+    "**concatenated** embeddings are joined end to end and share one. The **hierarchical prototype "
+    "loss** (HPL) also rewards the right genus, family and so on in training.",
+    "Each network is trained from several random starts, or **seeds**, and a figure is their mean. "
+    "The columns Genus, Family and Order say how often the first guess is in the right one. They "
+    "are the paper's @1, @2 and @3.",
+)
+BOLD = (
+    "A figure is bold if no other model here is significantly ahead of it (paired t-test on the "
+    "plates, p < 0.05)."
+)
 FUSION_NOTE = (
     "These two are nearly the same model. One linear layer on concatenated embeddings is a sum of "
     "one linear map for each, which is the paper's formula 2 for fused prototypes. Only the scale "
@@ -41,21 +54,36 @@ FUSION_NOTE = (
 )
 
 
+PHYLA = (
+    "A phylum with few test plates says little, and so does the mean of phyla. Ours is the mean of "
+    "the seeds and the paper's is its best network, with its figures for the ranks moved to where "
+    "they belong."
+)
+METHODS = (
+    "The last column gives the method, the encoder and the embeddings. `prototypical` is the "
+    "paper's network and `tree` is ZICE's own method. ESZSL, SAE, SynC and CDL are classical "
+    "zero-shot methods, which `docs/visen.md` describes."
+)
+
+
 def comparison_section(results: Results) -> Section:
     means, spread = results.by_model("zsl", first_split=True)
     quoted = headed(published("table4"))
 
     def table(name: str, caption: str, models: list[str], tested: bool) -> Table:
         bold = headed(marks(results, models)) if tested else None
-        name, caption, values = f"table4-{name}", f"Table 4. {caption}", headed(means, models)
-        return Table(name, caption, values, spread=headed(spread), quoted=quoted, bold=bold)
+        return Table(
+            f"table4-{name}",
+            f"{caption} In %, on the first split, with its test species as the candidates.",
+            headed(means, models),
+            spread=headed(spread),
+            quoted=quoted,
+            bold=bold,
+            in_paper="Table 4",
+            notes=BOLD if tested else "",
+        )
 
-    blocks: list[Block] = [
-        "Accuracy in % on the first split, with its test species as the candidates: the mean and "
-        "standard deviation over the seeds. Genus, family and order are the paper's @1, @2 and @3. "
-        "A figure is bold if no other model in its table is significantly ahead of it (p < 0.05), "
-        "by a paired t-test on each plate's mean over the seeds."
-    ]
+    blocks: list[Block] = [*TERMS]
     for name, (caption, models) in COMPARISONS.items():
         if len(present := [model for model in models if model in means.index]) > 1:
             blocks.append(table(name, caption, present, tested=True))
@@ -69,15 +97,16 @@ def comparison_section(results: Results) -> Section:
         blocks.append(tests)
     episodes = results.by_model("50way", first_split=True)[0]["top1"]
     blocks.append(
-        "Over 6,000 random episodes of 50 test species (or all, if there are fewer), `paper` is"
-        f" right {episodes['paper']:.1f}% of the time and `best` {episodes['best']:.1f}%. The paper"
-        f" reports {published('fifty_way')['top1']['paper']}%."
+        "With only 50 test species as candidates (or all, if fewer), drawn 6,000 times from the "
+        f"first split, `paper` is right {episodes['paper']:.1f}% of the time and `best` "
+        f"{episodes['best']:.1f}%. The paper reports {published('fifty_way')['top1']['paper']}%."
     )
     models = results.config.active_models
     validation = results.by_model("validation", first_split=True)[0]["top1"]
     every = headed(means, models).assign(**{"Validation top-1": validation})
     every["What it is"] = [describe(results.config.models[model]) for model in models]
-    blocks.append(Table("all-models", "Every configured model on the first split.", every))
+    caption = "Every configured model. In %, on the first split."
+    blocks.append(Table("all-models", caption, every, notes=METHODS))
     return Section("Tasks 2 to 4: embeddings, fusion and loss", blocks)
 
 
@@ -85,7 +114,8 @@ def final_section(results: Results) -> Section:
     by_phylum = results.by_subset("paper", "zsl", "phylum:", first_split=True)
     plates = results.dataset.plates.fillna({"phylum": "Animalia"})
     counts = pd.crosstab(plates["phylum"], plates["split"])[["train", "test"]]
-    by_phylum = by_phylum.loc[counts["train"][by_phylum.index].sort_values(ascending=False).index]
+    counts = counts[counts.any(axis=1)]
+    by_phylum = by_phylum.reindex(counts["train"].sort_values(ascending=False, kind="stable").index)
     overall = results.by_model("zsl", first_split=True)[0].loc["paper"]
     rows = pd.concat(
         [by_phylum, pd.DataFrame({"Mean of phyla": by_phylum.mean(), "All plates": overall}).T]
@@ -97,19 +127,22 @@ def final_section(results: Results) -> Section:
     blocks: list[Block] = [
         Table(
             "table5",
-            "Table 5. `paper` by phylum, in %. Ours is the mean of the seeds; the paper's is its "
-            "best network, and its figures for the ranks are moved to where they belong.",
+            "`paper` by phylum. In %, on the first split.",
             table.rename_axis("Phylum"),
             quoted=headed(published("table5")),
+            in_paper="Table 5",
+            notes=PHYLA,
         ),
         Table(
             "table6",
-            "Table 6. Generalised zero-shot: the same test plates, with all species as candidates.",
+            "Generalised zero-shot, in which seen species are candidates too. In %, on the first "
+            "split.",
             headed(means, ["paper", "best", "majority"]),
             spread=headed(spread),
             quoted=headed(published("table6")),
+            in_paper="Table 6",
         ),
-        shortlists(results, "paper", "figure8", "Figure 8."),
+        shortlists(results, "paper", "figure8", in_paper="Figure 8"),
     ]
     return Section("Task 5: the paper's final model", blocks)
 

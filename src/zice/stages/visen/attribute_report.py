@@ -6,7 +6,8 @@ import pandas as pd
 
 from zice.config.encoders import Encoder
 from zice.config.visen import AttributeStudy, Captioner
-from zice.report.html.page import Section, write_report
+from zice.report.html.page import Report, Section
+from zice.report.papers import BUSTREO, references_section
 from zice.visen.report import sections
 from zice.visen.report.mosaic import mosaics
 from zice.visen.report.tables import PaperTables
@@ -39,6 +40,12 @@ def run(
         sections.methods(tables),
         Section("Seen and unseen classes together", sections.generalised_blocks(scores)),
         sections.settings_used(tables, encoders, captioner, captioned),
+        references_section(),
     ]
-    title = f"VisEn on {TITLES[str(settings.dataset)]}"
-    write_report(title, sections.partial_notice(listed), shown, page, folder)
+    Report(
+        title=f"VisEn on {TITLES[str(settings.dataset)]}",
+        about=sections.ABOUT,
+        notice=sections.partial_notice(listed),
+        paper=BUSTREO,
+        parts={"Contents": shown},
+    ).write(page, folder)

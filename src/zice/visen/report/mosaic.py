@@ -25,28 +25,29 @@ def mosaics(images: pd.DataFrame, features: dict[str, Path]) -> list[Block]:
     """A figure for each kind of features, of the same images of unseen classes."""
     unseen = images.query("role == 'test_unseen'")
     shown = unseen.sample(min(len(unseen), MAX_TILES), random_state=0)
-    return [
-        _mosaic(name, load_rows(path, shown["file"]), shown["path"])
-        for name, path in features.items()
-    ]
+    maps = (_mosaic(name, load_rows(path, shown["file"]), shown) for name, path in features.items())
+    return ["A **t-SNE** map puts images with like features close together.", *maps]
 
 
-def _mosaic(name: str, features: Floats, paths: pd.Series) -> Figure:
+def _mosaic(name: str, features: Floats, images: pd.DataFrame) -> Figure:
+    paths = images["path"]
     columns = int(np.ceil((len(paths) * ASPECT) ** 0.5))
     rows = -(-len(paths) // columns)
     points = tsne(unit_rows(features.astype(np.float32)), perplexity=30, iterations=1000)
     sheet = Image.new("RGB", (columns * TILE, rows * TILE), "white")
-    for path, (column, row) in zip(paths, grid_places(points, columns, rows), strict=True):
+    places = grid_places(points, columns, rows)
+    for path, (column, row) in zip(paths, places, strict=True):
         tile = ImageOps.fit(read_image(path, 3 * TILE), (TILE, TILE))
         sheet.paste(tile, (column * TILE, row * TILE))
     canvas, axes = new_plot(9.6, 9.6 * rows / columns)
     axes.imshow(sheet, interpolation="none")
     axes.set_axis_off()
     caption = (
-        f"Figure 3. {len(paths)} images of unseen classes, placed by the t-SNE of their {name} "
+        f"{len(paths)} images of unseen classes, placed by the t-SNE of their {name} "
         "features and moved to the nearest free cell."
     )
-    return Figure(f"figure3_{name}", caption, canvas)
+    data = images[["file", "class"]].assign(column=places[:, 0], row=places[:, 1])
+    return Figure(f"figure3_{name}", caption, canvas, data, in_paper="Figure 3")
 
 
 def grid_places(points: Floats, columns: int, rows: int) -> Ints:

@@ -8,6 +8,8 @@ from zice.config.encoders import Encoder
 from zice.config.visen import Captioner
 from zice.report.html.page import Block, Listing, Section
 from zice.report.html.table import Table
+from zice.report.html.text import literal
+from zice.report.papers import BUSTREO
 from zice.report.sections.provenance import settings_text
 from zice.visen.report.tables import PaperTables
 
@@ -19,13 +21,31 @@ ROLES = {
     "test_unseen": "Unseen, for the test",
 }
 EXAMPLES = 3
-BEST = (
-    "Accuracy is top-1 in %, averaged over classes. The model `best` averages the standardised "
-    "scores of the configurations that lead on validation classes. Each is named METHOD-FEATURES."
+ABOUT = (
+    "ZICE names the species in historical zoological illustrations, even species that it has never "
+    "seen drawn. That is **zero-shot** learning. This report tests its methods on a standard set "
+    "of photographs, and repeats the VisEn study of "
+    f"[{BUSTREO}](#section-references-and-files), called the paper below."
 )
-QUOTED = (
-    "Rows marked (quoted) are from Bustreo, Cavazza and Murino (2019), on the whole data set; "
-    "their VisEn is a ResNet-152. All other rows were measured in this run."
+TERMS = (
+    "Each **class**, or kind of animal, is described by **attributes**, such as a red crown. A "
+    "**split** divides the classes into **seen** ones, to learn from, and **unseen** ones, to be "
+    "named from their attributes alone. Settings are chosen on **validation** classes, and models "
+    "are scored on **test** classes. **Top-1** is how often the first guess is right, in %, "
+    "averaged over the classes. A model is named METHOD-FEATURES: its **features** are the numbers "
+    "that a network gives for an image. **VisEn** features come from a **captioner**, a network "
+    "that was trained to list an image's attributes. The model `best` averages the standardised "
+    "scores of the models that lead on validation classes."
+)
+SPLITS = (
+    "The **standard** split is the traditional one. The **proposed** split, of Xian et al., has no "
+    "test class that is in ImageNet, on which many networks are pretrained. The **random** split "
+    "is drawn by ZICE."
+)
+METHODS = (
+    "**SynC** builds each class's classifier from shared ones. **SAE** maps features to attributes "
+    "(its encoder) and back (its decoder). **CDL** aligns the two in a latent space. "
+    "`docs/visen.md` describes these and the other methods."
 )
 
 
@@ -46,15 +66,18 @@ def summary(metrics: pd.DataFrame, main_split: str, captioned: list[str]) -> Sec
     for (split, chosen), rows in best.groupby(["subset", "chosen"], sort=False):
         top1, averaged = rows.set_index("setting")["value"], json.loads(str(chosen))["averaged"]
         points.append(
-            f"On the {split} split, it gives {top1['zsl']:.1f}% on the unseen test classes and "
-            f"{top1['validation']:.1f}% on validation. It averages {', '.join(averaged)}."
+            f"On the {split} split, `best` gives {top1['zsl']:.1f}% on the unseen test classes and "
+            f"{top1['validation']:.1f}% on validation. It averages {literal(', '.join(averaged))}."
         )
-    blocks: list[Block] = [BEST, points]
+    blocks: list[Block] = [TERMS, points]
     for setting, classes in (("zsl", "unseen test"), ("validation", "validation")):
         rows = metrics.query("setting == @setting and subset == 'all' and model != 'best'")
         values = rows.pivot_table("value", "features", "method", sort=False).rename_axis("Features")
         values["Mean"] = values.mean(axis=1)
-        caption = f"Each method on each kind of features: {classes} classes, {main_split} split."
+        caption = (
+            f"Top-1 in % of each method on each kind of features: {classes} classes, {main_split} "
+            "split. The highest of each column is bold."
+        )
         blocks.append(Table(f"{setting}_top1", caption, values, bold=values == values.max()))
     if captioned:
         blocks.append(
@@ -69,7 +92,7 @@ def data(images: pd.DataFrame, roles: pd.DataFrame) -> Section:
     counts = groups.size().map("{:,}".format) + " of " + groups.nunique().astype("str") + " classes"
     values = counts.unstack().reindex(columns=list(ROLES)).rename(columns=ROLES)
     caption = "Images in each role. The final fit learns from the first three columns."
-    return Section("Data", [Table("splits", caption, values.rename_axis("Split"))])
+    return Section("Data", [SPLITS, Table("splits", caption, values.rename_axis("Split"))])
 
 
 def generalised_blocks(metrics: pd.DataFrame) -> list[Block]:
@@ -80,16 +103,17 @@ def generalised_blocks(metrics: pd.DataFrame) -> list[Block]:
     columns = rows["metric"].str.title() + rows["setting"].map(names)
     values = rows.assign(column=columns).pivot_table("value", "model", "column", sort=False)
     caption = (
-        "Top-1 on the proposed split with all classes as candidates. Calibration takes a constant, "
-        "chosen on validation, off the scores of seen classes."
+        "Top-1 in % on the proposed split with all classes as candidates. The harmonic mean is "
+        "high only if both figures are. Calibration takes a constant, chosen on validation, off "
+        "the scores of seen classes."
     )
     values = values.sort_values("Harmonic, calibrated", ascending=False).rename_axis("Model")
-    return [Table("generalised", caption, values)]
+    return [Table("generalised", caption, values, max_rows=15)]
 
 
 def methods(tables: PaperTables) -> Section:
     compared = [tables.sync(), tables.sae(), tables.cdl(), tables.methods()]
-    return Section("Zero-shot methods", [QUOTED, *filter(None, compared)])
+    return Section("Zero-shot methods", [METHODS, *filter(None, compared)])
 
 
 def captions(generated: pd.DataFrame, tables: PaperTables) -> Section:
@@ -103,10 +127,10 @@ def captions(generated: pd.DataFrame, tables: PaperTables) -> Section:
     shown = unseen.iloc[:: -(-len(unseen) // EXAMPLES)]
     rule = f"An attribute counts as present in an image if {truth}. Captions of unseen classes:"
     examples = [
-        f"{row.file} ({row.captioner:.0f}% right): {readable(row.caption)}"
+        literal(f"{row.file} ({row.captioner:.0f}% right): {readable(row.caption)}")
         for row in shown.itertuples()
     ]
-    return Section("The captioner", [tables.attributes(generated), QUOTED, rule, examples])
+    return Section("The captioner", [tables.attributes(generated), rule, examples])
 
 
 def readable(caption: str) -> str:
@@ -133,7 +157,7 @@ def settings_used(
     )
     models = [f"{n}: {trained if n in captioned else one.model}" for n, one in encoders.items()]
     listing = Listing("All settings", settings_text(used))
-    return Section("Settings", [models, choices_table(tables.metrics), listing])
+    return Section("Settings", [list(map(literal, models)), choices_table(tables.metrics), listing])
 
 
 def choices_table(metrics: pd.DataFrame) -> Table:
@@ -143,4 +167,6 @@ def choices_table(metrics: pd.DataFrame) -> Table:
         for text in rows["chosen"]
     ]
     values = pd.DataFrame({"Chosen": chosen}, pd.Index(rows["model"], name="Model"))
-    return Table("choices", "What validation classes chose, in the first split.", values)
+    return Table(
+        "choices", "What validation classes chose, in the first split.", values, max_rows=15
+    )

@@ -1,6 +1,6 @@
 """The VisEn paper's Tables 1 to 5 as measured here, above the paper's own figures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import get_args
@@ -11,8 +11,13 @@ import yaml
 from zice.config.classical import Cdl, Sae, Spaces, Sync
 from zice.config.visen import AttributeStudy
 from zice.report.html.table import Table
+from zice.report.papers import BUSTREO
 
-FEATURES = ["Features", "d"]
+FEATURES = ["Features", "Dimensions"]
+QUOTED = (
+    f"Rows marked (quoted) are from {BUSTREO}, on the whole data set; their VisEn is a ResNet-152. "
+    "All other rows were measured in this run."
+)
 LOSSES = {
     "one_vs_other": "One-vs-other",
     "crammer_singer": "Crammer-Singer",
@@ -49,19 +54,19 @@ class PaperTables:
         quoted = self._quoted("attributes", ["Prediction"], columns)
         values = pd.concat([quoted.iloc[:0], ours.mean().T.rename(names), quoted])
         caption = (
-            "Table 1. Attributes predicted rightly, in %. `All absent` says nothing of any image, "
-            "and `Majority` gives each attribute its usual value in training."
+            "Attributes predicted rightly, in %. *All absent* says nothing of any image, "
+            "and *Majority* gives each attribute its usual value in training."
         )
-        return Table("table1", caption, values.rename_axis("Prediction"))
+        return _table(1, caption, values.rename_axis("Prediction"))
 
     def sync(self) -> Table | None:
         methods = self.settings.methods.items()
         losses = {name: LOSSES[one.loss] for name, one in methods if isinstance(one, Sync)}
         rows = self._main("zsl")
         ours = _by_features(rows, rows["method"].map(losses))
-        caption = f"Table 2. SynC's top-1 under each loss. {self._split_note}"
+        caption = f"SynC's top-1 in % under each loss. {self._split_note}"
         values = self._with_quoted(ours, "sync", list(LOSSES.values()))
-        return Table("table2", caption, values) if losses else None
+        return _table(2, caption, values) if losses else None
 
     def sae(self) -> Table | None:
         directions = {
@@ -73,8 +78,8 @@ class PaperTables:
             return None
         rows = self.metrics.query("setting == 'zsl' and model != 'best' and subset != 'all'")
         ours = _by_features(rows, rows["method"].map(directions) + ", " + rows["subset"])
-        caption = "Table 3. SAE's top-1 in each direction and split."
-        return Table("table3", caption, self._with_quoted(ours, "sae", SAE_COLUMNS))
+        caption = "SAE's top-1 in %, in each direction and split."
+        return _table(3, caption, self._with_quoted(ours, "sae", SAE_COLUMNS))
 
     def cdl(self) -> Table | None:
         names = [name for name, one in self.settings.methods.items() if isinstance(one, Cdl)]
@@ -86,10 +91,11 @@ class PaperTables:
             ours = _by_features(rows, rows["metric"])
             parts.append(self._with_quoted(ours, f"cdl_{part}", list(get_args(Spaces))))
         caption = (
-            "Table 4. CDL's top-1 in the visual (v), attribute (a) and latent (l) spaces: mean and "
-            f"standard deviation over {self.settings.cdl_iterations} iterations. {self._split_note}"
+            "CDL's mean top-1 in %, in the visual (v), attribute (a) and latent (l) spaces. "
+            f"{self._split_note}"
         )
-        return Table("table4", caption, *parts)
+        over = f"{self.settings.cdl_iterations} iterations"
+        return replace(_table(4, caption, parts[0]), spread=parts[1], spread_over=over)
 
     def methods(self) -> Table:
         rows = self.metrics.query("setting == 'zsl' and subset != 'all'")
@@ -97,9 +103,9 @@ class PaperTables:
         ours = ours.sort_values(self.settings.splits[0], ascending=False)
         quoted = self._quoted("methods", ["Model"], ["standard", "proposed"])
         values = pd.concat([ours, quoted]).rename_axis("Model").rename(columns=str.title)
-        caption = "Table 5. Top-1 in each split. `best` averages its leaders on validation."
+        caption = "Top-1 in % on each split. `best`, in bold, averages the leaders on validation."
         bold = values.notna().mul(values.index == "best", axis=0)
-        return Table("table5", caption, values, bold=bold)
+        return replace(_table(5, caption, values), bold=bold, max_rows=len(values))
 
     @property
     def _split_note(self) -> str:
@@ -115,6 +121,10 @@ class PaperTables:
 
     def _with_quoted(self, ours: pd.DataFrame, table: str, columns: list[str]) -> pd.DataFrame:
         return pd.concat([ours, self._quoted(table, FEATURES, columns)])[columns]
+
+
+def _table(number: int, caption: str, values: pd.DataFrame) -> Table:
+    return Table(f"table{number}", caption, values, in_paper=f"Table {number}", notes=QUOTED)
 
 
 def _by_features(rows: pd.DataFrame, columns: pd.Series) -> pd.DataFrame:
