@@ -92,3 +92,12 @@ def test_no_verdict_without_both_models_or_the_rank(results):
     assert significance_table(results(fused=hits(0.3))) is None
     no_family = hits(0.3).assign(family=np.nan)
     assert not list(verdicts(results(hierarchy=no_family, hierarchy_photographs=no_family)))
+
+
+def test_a_verdict_does_not_hide_the_other_columns(results):
+    worse = hits(0.3, ["top1", "top2", "top5"])
+    worse[["phylum", "class"]] = hits(0.3)[["phylum", "class"]]
+    without = hits(0.3, ["top1", "top2", "top5", "top10", "genus", "family"])
+    (sentence,) = verdicts(found := results(fused_hpl=worse, fused=without))
+    assert "not borne out" in sentence and "ahead on none and behind on 3." in sentence
+    assert (~marks(found, ["fused_hpl", "fused"]).loc["fused_hpl"]).sum() == 3

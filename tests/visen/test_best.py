@@ -111,7 +111,7 @@ def test_the_metrics_and_the_report_name_what_was_averaged(study):
     names = leaders(scores, "validation")
     (chosen,) = set(metrics.query("model == 'best'")["chosen"])
     assert json.loads(chosen) == {"averaged": names}
-    (point,) = summary(metrics, "proposed", []).blocks[1]
+    (point,) = summary(metrics, "proposed", []).blocks[2]
     assert ", ".join(names) in point
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from loopback.server import Server
+from printing import check_printed, compiled
 from workflows import ROOT, planned_jobs, snakemake, write_config
 
 from zice.config.live import NetworkSettings
@@ -27,7 +28,7 @@ def server(tmp_path):
         yield folder, http.url
 
 
-def test_cub_trains_a_captioner_and_reports(tmp_path):
+def test_cub_trains_a_captioner_and_reports(tmp_path, page):
     files.write_cub(tmp_path / "cub")
     files.write_proposed(tmp_path / "xlsa17/proposed/CUB", "cub")
     files.write_standard(tmp_path / "xlsa17/standard/CUB", "cub")
@@ -61,10 +62,16 @@ def test_cub_trains_a_captioner_and_reports(tmp_path):
         == 32 + 16
     )
 
-    page = (out / "report.html").read_text()
+    html = (out / "report.html").read_text()
     for text in ("89 of 90 images", "VisEn captioner (quoted)", "figure3_visen", "figure3_resnet"):
-        assert text in page
-    assert all((out / f"report/table{number}.tex").exists() for number in range(1, 6))
+        assert text in html
+    tables = [out / f"report/table{number}.tex" for number in range(1, 6)]
+    assert compiled(tables, tmp_path).count("Rows marked (quoted)") == 5
+    page.goto((out / "report.html").as_uri())
+    assert page.inner_text("#table1 figcaption").startswith("Table 4 (after the paper's Table 1)")
+    links = page.locator(".files a").evaluate_all("all => all.map(a => a.getAttribute('href'))")
+    assert {out / link for link in links} == set((out / "report").glob("[!.]*"))
+    check_printed(page, tmp_path)
     table1 = pd.read_csv(out / "report/table1.csv", index_col=0)
     absent = 100 * (1 - files.BITS[files.LABELS[:-1]][-23:].mean())
     assert table1.loc["All absent", "Unseen classes"] == pytest.approx(absent)

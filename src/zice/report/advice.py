@@ -20,7 +20,7 @@ EXPECTED = {
     "order": "an order or finer",
     "class": "a class, often no more,",
     "phylum": "a phylum, often no more,",
-    NONE: "no safe answer",
+    NONE: "no safe answer, as a rule,",
 }
 
 
@@ -40,8 +40,9 @@ def overall(whose: str, rows: pd.DataFrame) -> str:
     total = rows.loc[ALL_ANIMALS]
     right = f", and {total['safe_right']:.0f}% of those were right" if total["safe_answer"] else ""
     return (
-        f"In a test on {total['images']:,} of {whose}, {total['safe_answer']:.0f}% got a safe "
-        f"answer{right}. The first guess was the right species for {total['first_species']:.0f}%."
+        f"In a test on {total['images']:,} of {whose} whose captions name a species, "
+        f"{total['safe_answer']:.0f}% got a safe answer{right}. The first guess was the right "
+        f"species for {total['first_species']:.0f}%."
     )
 
 

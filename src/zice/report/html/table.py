@@ -87,7 +87,7 @@ class Table(Exhibit):
         text = self._format(value) + ("" if pd.isna(spread) else f" ± {self._format(spread)}")
         if pd.notna(low):
             note = f"{self._format(low)}\N{EN DASH}{self._format(high)}"
-            return Cell(text, note, bold == 1, (low, value, high))
+            return Cell(f"{text}%", note, bold == 1, (low, value, high))
         return Cell(text, "" if pd.isna(quoted) else f"({quoted:,g})", bold == 1)
 
     def _format(self, value: object) -> str:

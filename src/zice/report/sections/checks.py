@@ -17,8 +17,8 @@ from zice.taxonomy.corrections import EXCLUDED
 # By how the problem begins. Any other problem is with the file.
 REMEDIES = {
     "a copy": "Nothing. Each picture counts once.",
-    "the name is unmatched": "Give today's name as a correction.",
-    "the name is ambiguous": "Say in a correction which species is meant.",
+    "the name is unmatched": "The taxonomy lacks it. Give today's name as a correction.",
+    "the name is ambiguous": "It has several meanings. Give the right one as a correction.",
     "the name is a synonym": "Set taxonomy.follow_synonyms, or give today's name as a correction.",
     "the name gives no phylum": "Give a finer name as a correction.",
     "the same image has two names": "Give the right name as a correction.",
@@ -68,9 +68,7 @@ def _left_out(results: Results) -> Iterator[Block]:
             next(remedy for start, remedy in REMEDIES.items() if reason.startswith(start))
             for reason in reasons.index
         ]
-        notes = "A name is unmatched if the taxonomy lacks it, and it could not be recovered."
-        caption = "Why plates were left out."
-        yield Table("not-used", caption, reasons, notes=notes, max_rows=15)
+        yield Table("not-used", "Why plates were left out.", reasons, max_rows=15)
         # One of each reason in turn, so that a rare one is seen too.
         turns = kinds.groupby(kinds).cumcount()
         # Of those that need nothing, one example is enough.

@@ -98,10 +98,11 @@ def _names(results: Results, zsl: pd.DataFrame) -> Iterator[str]:
     best = results.config.models["best"]
     if "names" not in best.sources or not results.config.encoders[best.encoder].reads_names:
         return
+    plates = "" if results.config.is_demo else ", and perhaps these very plates"
     yield (
         "`best` is told the species' names. Its **encoder**, the network that turns a picture into "
-        "numbers, learnt from the web, where it has seen these species named, and perhaps these "
-        "very plates. So `best` is not zero-shot in the paper's sense."
+        f"numbers, learnt from the web, where it has seen these species named{plates}. So `best` "
+        "is not zero-shot in the paper's sense."
     )
     described = {
         "strict": "`strict` is `best` without names, and so zero-shot in that sense",

@@ -22,7 +22,7 @@ from zice.report.advice import (
 from zice.report.html.figure import Figure, new_plot
 from zice.report.html.page import Block, Heading, Section
 from zice.report.html.table import Table
-from zice.report.html.text import counted, literal
+from zice.report.html.text import counted
 from zice.report.results import Results
 from zice.report.sections.framing import label_command
 from zice.taxonomy.groups import ALL_ANIMALS
@@ -40,11 +40,11 @@ def trust_section(results: Results) -> Section:
     config, folder = results.config, results.files["model"]
     told = json.loads((folder / "model.json").read_bytes())["summary"]
     if not (folder / "quality.csv").exists():
-        return Section(TITLE, [" ".join(map(literal, told))])
+        return Section(TITLE, [" ".join(told)])
 
     quality = pd.read_csv(folder / "quality.csv")
     # The figures follow in the tables. The model's other sentences say what they rest on.
-    learnt, *caveats = (literal(line) for line in told if line not in summary(quality))
+    learnt, *caveats = (line for line in told if line not in summary(quality))
     rows = quality.set_index("group")
     origins = dict(iter(rows.drop(NOT_ANIMALS, errors="ignore").groupby("origin")))
     base = "the starter" if config.saved_model.start_from == "starter" else "the earlier model"
@@ -97,10 +97,10 @@ def _table(name: str, whose: str, rows: pd.DataFrame) -> Table:
     notes = (
         "The usual answer is the finest rank that at least half of the plates reach; it is not "
         f"given for fewer than {MIN_PLATES} plates. Every plate is ranked against all candidates, "
-        "and a group that has few of them is easier. Other arthropods are such as spiders and "
-        "crabs, and other animals such as corals, worms and starfish."
+        "and a group that has few of them is easier. Other arthropods include spiders and "
+        "crabs, and other animals include corals, worms and starfish."
     )
-    caption = f"The model to label with, tested on {whose}. Shares are in %."
+    caption = f"The model to label with, tested on {whose}."
     return Table(name, caption, values, low=low, high=high, notes=notes, decimals=0, stacked=True)
 
 
@@ -134,8 +134,8 @@ def _method(config: Config, learnt: str) -> Iterator[str]:
     yield (
         f"{learnt} To test it, the whole fit was repeated {FOLDS} times, each time without a share "
         "of the plates, and those were then labelled as new scans. Whole books were left out "
-        "together where there are enough. Only plates whose own caption names a species are "
-        "tested, and the caption is taken to be right."
+        "together where there are enough. The caption is taken to be right, so plates whose name "
+        "was inferred are not tested. Nor are those that a curator named on the review page."
     )
     seen = (
         " The network that looks at the pictures learnt from the web, where it may have met these "

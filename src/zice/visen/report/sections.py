@@ -45,7 +45,8 @@ SPLITS = (
 METHODS = (
     "**SynC** builds each class's classifier from shared ones. **SAE** maps features to attributes "
     "(its encoder) and back (its decoder). **CDL** aligns the two in a latent space. "
-    "`docs/visen.md` describes these and the other methods."
+    "**ESZSL** is a linear regression. `docs/visen.md` describes them all, and "
+    "[Settings](#section-settings) names the network behind each kind of features."
 )
 
 
@@ -69,7 +70,7 @@ def summary(metrics: pd.DataFrame, main_split: str, captioned: list[str]) -> Sec
             f"On the {split} split, `best` gives {top1['zsl']:.1f}% on the unseen test classes and "
             f"{top1['validation']:.1f}% on validation. It averages {literal(', '.join(averaged))}."
         )
-    blocks: list[Block] = [TERMS, points]
+    blocks: list[Block] = [TERMS, SPLITS, points, METHODS]
     for setting, classes in (("zsl", "unseen test"), ("validation", "validation")):
         rows = metrics.query("setting == @setting and subset == 'all' and model != 'best'")
         values = rows.pivot_table("value", "features", "method", sort=False).rename_axis("Features")
@@ -92,7 +93,7 @@ def data(images: pd.DataFrame, roles: pd.DataFrame) -> Section:
     counts = groups.size().map("{:,}".format) + " of " + groups.nunique().astype("str") + " classes"
     values = counts.unstack().reindex(columns=list(ROLES)).rename(columns=ROLES)
     caption = "Images in each role. The final fit learns from the first three columns."
-    return Section("Data", [SPLITS, Table("splits", caption, values.rename_axis("Split"))])
+    return Section("Data", [Table("splits", caption, values.rename_axis("Split"))])
 
 
 def generalised_blocks(metrics: pd.DataFrame) -> list[Block]:
@@ -113,7 +114,7 @@ def generalised_blocks(metrics: pd.DataFrame) -> list[Block]:
 
 def methods(tables: PaperTables) -> Section:
     compared = [tables.sync(), tables.sae(), tables.cdl(), tables.methods()]
-    return Section("Zero-shot methods", [METHODS, *filter(None, compared)])
+    return Section("Zero-shot methods", list(filter(None, compared)))
 
 
 def captions(generated: pd.DataFrame, tables: PaperTables) -> Section:

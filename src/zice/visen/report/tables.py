@@ -109,7 +109,9 @@ class PaperTables:
 
     @property
     def _split_note(self) -> str:
-        return f"Ours are on the {self.settings.splits[0]} split, the paper's on the proposed one."
+        if (split := self.settings.splits[0]) == "proposed":
+            return "All are on the proposed split."
+        return f"Ours are on the {split} split, the paper's on the proposed one."
 
     def _main(self, setting: str) -> pd.DataFrame:
         return self.metrics.query("setting == @setting and model != 'best' and subset == 'all'")
