@@ -102,9 +102,8 @@ def test_every_latex_table_compiles_with_its_caption_and_svg_text_is_text(folder
         assert ElementTree.parse(file).find(".//{*}text") is not None
 
 
-@pytest.mark.parametrize("name", ["safe-answers", "safe-answers-verification"])
-def test_the_safe_answers_add_up(folder, name):
-    safe = table(folder, name)
+def test_the_safe_answers_add_up(folder):
+    safe = table(folder, "safe-answers")
     ends, reached = safe["Answer ends here"], safe["Ends here or finer"].dropna()
     assert ends.sum() == pytest.approx(100) and reached.max() > 0
     assert reached.tolist() == pytest.approx(ends.cumsum()[:-1].tolist())

@@ -79,7 +79,8 @@ def depth_metrics(given: Ints, truths: Ints) -> dict[str, float]:
     An answer reaches a rank that its lineage lacks by naming a finer one, and is judged by that:
     a fish has no class, but its order says more. So the shares that end at each rank add up.
     """
-    plates, metrics = np.arange(len(given)), {}
+    metrics: dict[str, float] = {}
+    plates = np.arange(len(given))
     ends, known = (np.where(t != GAP, range(len(LEVELS)), -1).max(axis=1) for t in (given, truths))
     for level, rank in enumerate(LEVELS):
         named = level + (given[:, level:] != GAP).argmax(axis=1)

@@ -79,9 +79,10 @@ def _character(character: str) -> str:
         return " "
     if character.isascii() or character in LETTERS:
         return character
-    letter, *marks = unicodedata.normalize("NFD", character)
-    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
-        return f"\\{ACCENTS[marks[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", character)
+    letter, accent = parts[0], parts[1:]
+    if letter.isascii() and letter.isalpha() and accent in ACCENTS:
+        return f"\\{ACCENTS[accent]}{{{letter}}}"
     # XeLaTeX and LuaLaTeX read any character. pdfLaTeX would stop, so it prints the code.
     return rf"\ifdefined\Umathcode {character}\else(U+{ord(character):04X})\fi{{}}"
 

@@ -28,6 +28,19 @@ from zice.report.sections.framing import label_command
 from zice.taxonomy.groups import ALL_ANIMALS
 
 TITLE = "How far can I trust it for my animals?"
+OWN_PLATES = "this collection's plates"
+# By whether the model adds to the starter: whose the inherited plates are, and how to say so.
+BASES = {
+    True: (
+        "the starter's plates",
+        "The model adds this collection to the **starter**, the model that comes with ZICE.",
+    ),
+    False: ("the earlier model's plates", "The model adds this collection to an earlier model."),
+}
+ELSEWHERE = (
+    "The next table tests the same model on the plates that it had before. They show what to "
+    "expect for animals of which this collection has few."
+)
 SHARES = {
     "safe_answer": "Given a safe answer",
     "safe_right": "Of those, right",
@@ -47,31 +60,23 @@ def trust_section(results: Results) -> Section:
     learnt, *caveats = (line for line in told if line not in summary(quality))
     rows = quality.set_index("group")
     origins = dict(iter(rows.drop(NOT_ANIMALS, errors="ignore").groupby("origin")))
-    base = "the starter" if config.saved_model.start_from == "starter" else "the earlier model"
-    whose = {
-        OWN if INHERITED in origins else ANY: "this collection's plates",
-        INHERITED: f"{base}'s plates",
-    }
-    shown = {words: origins[origin] for origin, words in whose.items() if origin in origins}
-    pooled = {"all plates together": origins[ANY]}
+    base, added = BASES[config.saved_model.start_from == "starter"]
+    whose = {OWN: OWN_PLATES, INHERITED: base} if INHERITED in origins else {ANY: OWN_PLATES}
+    tables = {words: origins[origin] for origin, words in whose.items() if origin in origins}
+    (main, main_rows), *others = tables.items()
     reliability = config.labelling.reliability
-    main = next(iter(shown))
+    doubts = warnings(tables | {"all plates together": origins[ANY]}, reliability)
     blocks: list[Block] = [
         "For each scan, the model makes a **first guess** at the species, from a list of "
         "**candidates**. It also gives a **safe answer**: the finest taxon that it can name while "
         f"being right {reliability:.0%} of the time. That may be only an order, or nothing.",
-        " ".join([overall(main, shown[main]), *caveats]),
-        [*expectations(shown), *warnings(shown | pooled, reliability), *_not_animals(rows)],
+        " ".join([*[added] * (INHERITED in origins), overall(main, main_rows), *caveats]),
+        [*expectations(tables), *doubts, *_not_animals(rows)],
+        _table("trust", main, main_rows),
+        _depths(main, main_rows),
     ]
-    for words, table in shown.items():
-        if table["origin"].iloc[0] == INHERITED:
-            blocks.append(
-                f"{base.capitalize()} is the ready-made model to which this collection was added. "
-                "Its other plates show what to expect for animals of which you have few."
-            )
-        blocks.append(_table("trust" if words == main else "trust-inherited", words, table))
-        if words == main:
-            blocks.append(_depths(words, table))
+    for other in others:
+        blocks += [ELSEWHERE, _table("trust-inherited", *other)]
     blocks += [Heading("How this was measured"), *_method(config, learnt)]
     if not config.is_demo:
         blocks += ["To label a folder of scans with this model:", label_command(config)]
