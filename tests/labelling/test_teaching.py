@@ -104,11 +104,12 @@ def test_a_rejected_answer_is_not_given_again(tmp_path):
     wrong, unclear, other = unit_rows(random.normal(size=(3, width)).astype("f4"))
     table = pd.DataFrame({"digest": ["a", "b"], "decision": "wrong", "taxon": ["Corvidae", None]})
     Rejections(table, np.array([wrong, unclear])).save(model.folder)
-    copy = unit_rows(np.array([wrong + other / 4]))[0]
+    copy, look_alike = unit_rows(np.array([wrong, unclear]) + other / 3)
     cases = [
         (wrong, "family", "Corvidae", REJECTED),
         (copy, "species", "Pica pica", REJECTED),
         (unclear, "class", "Aves", REJECTED),
+        (look_alike, "class", "Aves", REJECTED),
         (wrong, "class", "Aves", None),
         (wrong, "family", "Laridae", None),
         (other, "family", "Corvidae", None),

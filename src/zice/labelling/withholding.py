@@ -10,7 +10,8 @@ from zice.labelling.model import SavedModel
 from zice.labelling.scans import Figure
 
 REJECTED = "a person rejected this answer for this picture, or for one very like it"
-SURE_COPY_COSINE = 0.98  # one real plate in 200 has another species' plate as near as this
+SURE_COPY_COSINE = 0.97  # among 4,789 real plates, one in 25 has another species' plate this near
+TIE = 0.005  # the rejected picture may be one of the plates too, stored with rounded features
 
 
 def withhold_rejected(figures: list[Figure], model: SavedModel) -> None:
@@ -23,7 +24,8 @@ def withhold_rejected(figures: list[Figure], model: SavedModel) -> None:
     for figure in figures:
         verdict, likeness = figure.verdict, rejections.features @ figure.features
         if verdict.safe_taxon and likeness.max() >= SAME_PICTURE_COSINE:
-            least = np.clip((plates @ figure.features).max(), SAME_PICTURE_COSINE, SURE_COPY_COSINE)
+            rival = (plates @ figure.features).max() - TIE
+            least = np.clip(rival, SAME_PICTURE_COSINE, SURE_COPY_COSINE)
             suspects.append((figure, set(taxa[likeness >= least])))
             answers.append((verdict.safe_taxon, verdict.safe_rank or "", ()))
     placed = place_names(answers, model.backbone)
