@@ -21,7 +21,8 @@ MAX_FEW = 4  # so many shapes may be views or details of one animal
 SURE_ANIMAL_ODDS, NO_ANIMAL_ODDS = 3, -4
 MIN_ANIMAL_SHARE = 0.75  # of the drawn area, on a sheet; a scene has more plants and ground
 SAME_ANIMAL_COSINE, SAME_ANIMAL_AREA = 0.92, 0.35
-DETAIL_COSINE, DETAIL_AREA = 0.76, 0.35
+DETAIL_COSINE, DETAIL_AREA = 0.77, 0.35
+MIN_SOLIDITY = 0.85
 MAX_ASKED = 3
 OWN_TURN_LOG_ODDS = 5.0  # for a figure to lie another way than its page
 
@@ -107,6 +108,10 @@ class FigureFinder:
         typical = np.median(areas[is_sure]) if is_sure.sum() > MAX_FEW else areas.max()
         is_large = areas >= DETAIL_AREA * typical
         is_figure = is_large | (likeness[:, is_large].max(axis=1) > DETAIL_COSINE)
+        if (
+            is_sure.sum() > MAX_FEW
+        ):  # a tiny shell is blurred, and so unlike the others, but it is solid
+            is_figure |= [part.shape.area > MIN_SOLIDITY * part.shape.hull.area for part in parts]
         is_figure &= odds > NO_ANIMAL_ODDS
         drawn = areas[self.sense.content(features) != "text"].sum()
         animals = is_figure & is_sure

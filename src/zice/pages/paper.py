@@ -132,7 +132,7 @@ def _lone_rectangle(ink: np.ndarray, on_bed: bool) -> Box | None:
     ink = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     outlines, _ = cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     areas = np.array([cv2.contourArea(outline) for outline in outlines])
-    if not len(areas) or areas.max() < MIN_INNER_AREA * ink.size:
+    if not len(areas) or areas.max() < MIN_INNER_AREA / (1 + 2 * on_bed) * ink.size:
         return None
     for row in np.flatnonzero((areas > 0.05 * areas.max()) & (areas < areas.max())):
         is_label = areas[row] > MIN_RECTANGULAR * np.prod(cv2.minAreaRect(outlines[row])[1])

@@ -1,6 +1,7 @@
 """Group a paper's ink into the shapes of figures."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 import cv2
@@ -12,7 +13,7 @@ from zice.images.boxes import Box
 MIN_SIDE = 0.025  # of the paper's longer side
 MIN_AREA = 0.0003  # of the paper
 MIN_SHARE = 0.012  # of the largest shape
-MIN_TYPICAL_SHARE = 0.1  # of the median shape
+MIN_TYPICAL_SHARE = 0.06  # of the median shape
 MIN_ENFOLDED = 0.5  # with so much inside a larger shape's hull, a small shape is part of it
 MIN_SHEET = 4  # shapes, for touching figures to be taken apart
 MAX_NECK = 0.4  # of the thinner figure's thickness, where two touch
@@ -28,9 +29,22 @@ class Shape:
         box = Box(*cv2.boundingRect(mask.view(np.uint8)))
         return cls(box._replace(x=box.x + x, y=box.y + y), mask[box.slices] > 0)
 
-    @property
+    @cached_property
     def area(self) -> int:
         return int(np.count_nonzero(self.mask))
+
+    @property
+    def hull(self) -> "Shape":
+        corners = cv2.convexHull(cv2.findNonZero(self.mask.view(np.uint8)))
+        return Shape(
+            self.box, cv2.fillConvexPoly(np.zeros_like(self.mask, np.uint8), corners, (1,)) > 0
+        )
+
+    def shared_area(self, other: "Shape") -> int:
+        if not (box := self.box.shared_with(other.box)):
+            return 0
+        ours, theirs = (one.mask[box.moved(-one.box.x, -one.box.y).slices] for one in (self, other))
+        return int(np.count_nonzero(ours & theirs))
 
 
 def disc(radius: float) -> np.ndarray:
@@ -90,17 +104,21 @@ def _weighty(shapes: list[Shape]) -> list[Shape]:
 def taken_apart(shape: Shape) -> list[Shape]:
     """The figures in a shape, if they meet only at necks that are narrow for their thickness."""
     depth = cv2.distanceTransform(np.pad(shape.mask, 1).view(np.uint8), cv2.DIST_L2, 5)[1:-1, 1:-1]
-    # One animal with a slim body between its wings is its own mirror image.
-    is_symmetric = (shape.mask & shape.mask[:, ::-1]).sum() > 0.85 * shape.area
-    limit = MAX_NECK / 2 if is_symmetric else MAX_NECK
-    for neck in depth.max() * limit * np.array([0.15, 0.3, 0.5, 0.75, 0.99]):
+    for neck in depth.max() * MAX_NECK * np.array([0.15, 0.3, 0.5, 0.75, 0.99]):
         _, labels, stats, _ = cv2.connectedComponentsWithStats((depth > neck).view(np.uint8))
         areas = stats[1:, cv2.CC_STAT_AREA]
         cores = [labels == n + 1 for n in np.flatnonzero(areas > 0.06 * areas.max(initial=0))]
+        limit = MAX_NECK / 2 if len(cores) == 2 and _are_wings(*cores) else MAX_NECK
         cores = [core for core in cores if limit * depth[core].max() >= max(neck, 2)]
         if len(cores) > 1:
             return [whole for part in _divided(shape, cores) for whole in taken_apart(part)]
     return [shape]
+
+
+def _are_wings(first: Bools, second: Bools) -> bool:
+    """Two cores that mirror each other are more often one animal's wings than two animals."""
+    shared = max((first & np.flip(second, axis)).sum() for axis in (0, 1))
+    return bool(shared > 0.65 * max(first.sum(), second.sum()))
 
 
 def _opened(shape: Shape, ink: np.ndarray, typical: float) -> list[Shape]:
@@ -143,18 +161,10 @@ def _with_enfolded(shapes: list[Shape]) -> list[Shape]:
     groups = []
     while shapes:
         first, *others = shapes
-        hull = cv2.convexHull(cv2.findNonZero(first.mask.view(np.uint8)))
-        inside = cv2.fillConvexPoly(np.zeros(first.mask.shape, np.uint8), hull, (1,)) > 0
-        own, shapes, limit = [first], [], 0.2 * first.area
+        hull, own, shapes = first.hull, [first], []
         for other in others:
-            shared = first.box.shared_with(other.box) if other.area < limit else None
-            enfolded = (
-                shared
-                and (
-                    inside[shared.moved(-first.box.x, -first.box.y).slices]
-                    & other.mask[shared.moved(-other.box.x, -other.box.y).slices]
-                ).sum()
-            )
-            (own if enfolded and enfolded > MIN_ENFOLDED * other.area else shapes).append(other)
+            is_small = other.area < 0.2 * first.area
+            is_part = is_small and hull.shared_area(other) > MIN_ENFOLDED * other.area
+            (own if is_part else shapes).append(other)
         groups.append(joined(own))
     return groups

@@ -109,11 +109,14 @@ def _is_long(box: Box) -> bool:
 
 
 def _is_solid(pixels: np.ndarray) -> bool:
-    """A shell, or a row of moths, can read as a word, but it is not made of thin strokes."""
+    """A shell, or a row of moths, can read as a word, but is one piece, or has thick parts."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[1]
     ink = light if light[[0, -1]].mean() + light[:, [0, -1]].mean() < 1 else 1 - light
+    pieces = cv2.connectedComponentsWithStats(ink)[2][1:, cv2.CC_STAT_AREA]
+    if not len(pieces) or (
+        pieces.max() > 0.7 * pieces.sum() and max(ink.shape) < 3 * min(ink.shape)
+    ):
+        return True
     depth = cv2.distanceTransform(np.pad(ink, 1), cv2.DIST_L2, 3)
-    return bool(
-        np.quantile(depth[depth > 0] if ink.any() else [0], 0.95) > 1 + MAX_STROKE * min(ink.shape)
-    )
+    return bool(np.quantile(depth[depth > 0], 0.95) > 1 + MAX_STROKE * min(ink.shape))
