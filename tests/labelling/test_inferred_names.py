@@ -178,7 +178,8 @@ def test_label_takes_a_catalogue(finished_run, model, tmp_path, capsys, page):
     assert "Captioned Felis leo" in page.inner_text("#caption")
     labels = pd.read_csv(tmp_path / "labels.csv", dtype=str)
     assert list(labels)[-5:] == ["withheld", "caption", "caption_species", "shelf", "given_genus"]
-    assert labels["caption_species"].tolist() == ["Panthera leo", "Corvus corax"]
+    assert labels["caption"].tolist() == ["Felis leo", "Corvus corax"]
+    assert labels["caption_species"].dropna().tolist() == ["Panthera leo"]
     assert labels["shelf"].tolist() == ["01", "02"] and labels["problem"].notna()[1]
 
     table.assign(File=lion).to_csv(tmp_path / "scans.csv", index=False)

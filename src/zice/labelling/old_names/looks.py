@@ -15,7 +15,7 @@ from zice.models.base import NAME_SCALE, Evidence
 from zice.models.tree.image_terms import COSINE_SCALE, finest_pictured
 from zice.models.tree.name_terms import name_hubness
 from zice.models.tree.posterior import tree_posterior
-from zice.models.tree.whitening import Whitening, centre_of, whitening_matrix
+from zice.models.tree.whitening import whitened
 from zice.ranks import FAMILY, LEVELS, ORDER
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.old_names.index import TAXON_COLUMNS
@@ -88,17 +88,15 @@ class Looks:
         images, lineages = self.exemplars.features[kept], self.codes[self.count :][kept]
         is_plate = (self.exemplars.table["kind"] == PLATE).to_numpy()[kept]
         kinds = [Evidence(images[rows], lineages[rows]) for rows in (is_plate, ~is_plate)]
-        matrix = whitening_matrix(kinds[0], kinds[1], self.settings.shrinkage)
-        whitenings = [Whitening(centre_of(kind.features), matrix) for kind in kinds]
-        whitened = np.vstack([w(kind.features) for w, kind in zip(whitenings, kinds, strict=True)])
+        whiten, *parts = whitened(kinds[0], kinds[1], self.settings.shrinkage)
         taxa, prototype = finest_pictured(self.codes, lineages)
         ordered = np.vstack([kind.lineages for kind in kinds])
-        posterior = tree_posterior(whitened, ordered, taxa, self.settings.variances)
+        posterior = tree_posterior(np.vstack(parts), ordered, taxa, self.settings.variances)
         pictured = self.count + np.flatnonzero(kept)[np.unique(lineages, True, axis=0)[1]]
 
         query, taxon = pairs["query"].to_numpy(), self.rows[pairs["taxon"]]
         means = COSINE_SCALE * unit_rows(posterior.means)
-        spaces = [_Space(means, np.zeros(len(means), np.float32), whitenings[0], prototype, 1)]
+        spaces = [_Space(means, np.zeros(len(means), np.float32), whiten, prototype, 1)]
         if names := self.names:
             vectors = NAME_SCALE * np.vstack([names.vectors, 0 * names.vectors[:1]])
             offsets = -HUBNESS_WEIGHT * name_hubness(vectors, kinds[0].features)

@@ -10,7 +10,7 @@ from zice.config.models import Tree
 from zice.models.base import Evidence
 from zice.models.tree.posterior import Posterior, tree_posterior
 from zice.models.tree.terms import Comparison, Terms
-from zice.models.tree.whitening import Whitening, centre_of, whitening_matrix
+from zice.models.tree.whitening import Whitening, whitened
 from zice.ranks import FAMILY
 from zice.taxonomy.tree import GAP
 
@@ -36,10 +36,7 @@ def image_terms(
     settings: Tree,
 ) -> ImageTerms:
     """`descriptions` are further class embeddings by name, such as `text`."""
-    matrix = whitening_matrix(plates, photographs, settings.shrinkage)
-    whiten = Whitening(centre_of(plates.features), matrix)
-    plate_features = whiten(plates.features)
-    photo_features = Whitening(centre_of(photographs.features), matrix)(photographs.features)
+    whiten, plate_features, photo_features = whitened(plates, photographs, settings.shrinkage)
     lineages = np.vstack([plates.lineages, photographs.lineages])
     taxa, rows = finest_pictured(classes, lineages)
 

@@ -21,6 +21,15 @@ class Whitening:
         return unit_rows((unit_rows(features.astype(np.float32)) - self.centre) @ self.matrix)
 
 
+def whitened(
+    plates: Evidence, photographs: Evidence, shrinkage: float
+) -> tuple[Whitening, Floats, Floats]:
+    """The whitening of plates, and the features of each kind, less that kind's own centre."""
+    matrix = whitening_matrix(plates, photographs, shrinkage)
+    whiten, other = (Whitening(centre_of(kind.features), matrix) for kind in (plates, photographs))
+    return whiten, whiten(plates.features), other(photographs.features)
+
+
 def centre_of(features: Floats) -> Floats:
     return unit_rows(features.astype(np.float32)).sum(axis=0) / max(len(features), 1)
 

@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 from zice.ranks import LINEAGE
 from zice.taxonomy.backbone import ACCEPTED, Backbone
 from zice.taxonomy.old_names.stems import stems
-from zice.taxonomy.usages import BELOW_SPECIES
+from zice.taxonomy.usages import BELOW_SPECIES, onward
 
 TAXON_COLUMNS = ["species", *LINEAGE, "english"]
 MAX_STEPS = 3  # a synonym may lead to a subspecies, and that to its species
@@ -33,8 +33,7 @@ class NameIndex:
         wanted = pc.field("rank").isin(["genus", "species", *BELOW_SPECIES])
         rows = backbone.where(wanted & (pc.field("status") != "misapplied"))
         accepted, below = rows["status"].isin(ACCEPTED), rows["rank"].isin(BELOW_SPECIES)
-        onward = rows["parent"].where(accepted, rows["accepted"]).where(below | ~accepted)
-        step = pd.Index(rows["id"]).get_indexer(onward)
+        step = pd.Index(rows["id"]).get_indexer(onward(rows))
         taxon = np.arange(len(rows))
         for _ in range(MAX_STEPS):
             taxon = np.where(step[taxon] < 0, taxon, step[taxon])
