@@ -65,7 +65,7 @@ def under(figure, text):
 def labelled(model, scans, candidates=None, captions=True):
     """The label table, with three rows for each figure."""
     chosen = None if candidates is None else model.fitted.ranker.candidates(SPECIES.loc[candidates])
-    judge = Judge(model.fitted, chosen, 3, 0.9)
+    judge = Judge(model.fitted, chosen, 3, 0.8)
     figures = [figure for scan in scans for figure in scan.figures]
     verdicts = judge(np.array([figure.features for figure in figures]))
     for figure, verdict in zip(figures, verdicts, strict=True):
@@ -102,6 +102,15 @@ def test_another_animals_name_stays_visible_and_changes_no_safe_answer(model):
     marked = np.array([scan.figures[0].verdict.contradicted for scan in captioned])
     assert first["caption"].notna().all() and marked.mean() > 0.9
     assert first["caption_species"][marked].isna().all() and first["withheld"][marked].isna().all()
+
+
+def test_a_name_that_suits_the_picture_well_enough_shakes_a_wrong_safe_answer(model):
+    scan, judge = scan_of([0], [at_foot(NAMES[0])]), Judge(model.fitted, None, 1, 0.9)
+    wrong = {"safe_rank": "family", "safe_taxon": SPECIES["family"][8], "safe_probability": 0.9}
+    scan.figures[0].verdict = Verdict(shortlist=[8], probabilities=[0.5], **wrong)
+    apply_captions([scan], model, judge)
+    first = label_table([scan], judge.species, []).iloc[0]
+    assert first[["species", "safe_taxon"]].tolist() == [NAMES[0], SPECIES["order"][0]]
 
 
 def test_the_picture_chooses_among_the_meanings_of_an_old_name(model):

@@ -1,7 +1,5 @@
 """Withhold a safe answer that a person has rejected for the same picture."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from zice.labelling.decisions.taxa import place_names
@@ -32,10 +30,4 @@ def withhold_rejected(figures: list[Figure], model: SavedModel) -> None:
     for (figure, rejected), (lineage, unknown) in zip(suspects, placed, strict=True):
         # A homonym cannot be placed, and so may lie within any taxon.
         if rejected and (unknown or rejected & {"", figure.verdict.safe_taxon, *lineage}):
-            figure.verdict = replace(
-                figure.verdict,
-                safe_rank=None,
-                safe_taxon=None,
-                safe_probability=None,
-                withheld=REJECTED,
-            )
+            figure.verdict = figure.verdict.without_safe_answer(REJECTED)

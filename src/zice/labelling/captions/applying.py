@@ -5,7 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from zice.arrays import Bools, Floats
-from zice.labelling.captions.choosing import contradicted, own_name, own_species, sure_species
+from zice.labelling.captions.choosing import (
+    LIKELY,
+    contradicted,
+    own_name,
+    own_species,
+    sure_species,
+)
 from zice.labelling.captions.meanings import ScanOptions, meanings
 from zice.labelling.captions.names import Named, named_scans
 from zice.labelling.captions.pictures import Picture, Pictures
@@ -28,7 +34,7 @@ def apply_captions(scans: list[Scan], model: SavedModel, judge: Judge) -> None:
     pictures = reviser.pictures.of([f.features for each in named for f in each.scan.figures])
     for each, own in zip(named, options, strict=True):
         figures = each.scan.figures
-        cases = [_case(figure.verdict, next(pictures), own, reviser) for figure in figures]
+        cases = [_case(each, figure.verdict, next(pictures), own, reviser) for figure in figures]
         odds = each.weights * [case.weighed.evidence * ~case.contradicted for case in cases]
         odds[[not figure.verdict.shortlist for figure in figures]] = 0
         shared = shared_out(odds, each.in_key)
@@ -51,11 +57,13 @@ class _Case:
     contradicted: Bools  # and the names
 
 
-def _case(alone: Verdict, picture: Picture, options: ScanOptions, reviser: Reviser) -> _Case:
+def _case(
+    named: Named, alone: Verdict, picture: Picture, options: ScanOptions, reviser: Reviser
+) -> _Case:
     masses = reviser.pictures.masses(picture.defaults, options.taxa)
     weighed = weigh(options, reviser.pictures.lifts(masses, options.taxa))
     excluded = reviser.excluded(alone, options.taxa)
-    names = contradicted(options, weighed, excluded)
+    names = contradicted(named, options, weighed, excluded)
     return _Case(picture, options, masses, weighed, excluded, names)
 
 
@@ -63,8 +71,12 @@ def _revise(named: Named, number: int, case: _Case, odds: Floats, reviser: Revis
     figure, options, meant = named.scan.figures[number], case.options, case.weighed.meant
     believed, safely = beliefs(ODDS * odds), beliefs(SAFE_ODDS * odds)
     alone, taxa = figure.verdict, options.taxa
-    verdict = reviser.shortlist(alone, case.picture, taxa, believed[options.name] * meant)
-    verdict = reviser.safe_answer(verdict, case.masses, taxa, safely[options.name] * meant)
+    shares = believed[options.name] * meant
+    verdict = reviser.shortlist(alone, case.picture, taxa, shares)
+    if (against := shares * case.excluded).sum() >= LIKELY:
+        verdict = reviser.shared_answer(verdict, taxa[against.argmax()])
+    else:
+        verdict = reviser.safe_answer(verdict, case.masses, taxa, safely[options.name] * meant)
 
     name = own_name(named, number, believed, case.weighed.evidence)
     if name is None:
@@ -83,7 +95,6 @@ def _revise(named: Named, number: int, case: _Case, odds: Floats, reviser: Revis
         likeliest = np.argmax(options.shares * case.excluded * (options.name == name))
         other = reviser.clashing_taxon(alone, taxa[likeliest])
         reason = f"{CONTRADICTED}: it looks like {alone.safe_taxon}, and the name is of {other}"
-        cleared = replace(verdict, safe_rank=None, safe_taxon=None, safe_probability=None)
-        figure.verdict = replace(cleared, withheld=reason, contradicted=True)
+        figure.verdict = replace(verdict.without_safe_answer(reason), contradicted=True)
     else:
         figure.verdict = replace(verdict, contradicted=True)

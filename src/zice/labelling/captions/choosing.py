@@ -10,15 +10,20 @@ from zice.taxonomy.old_names.answers import MIN_PROBABILITY
 from zice.taxonomy.old_names.options import NONE
 
 LIKELY = 0.5
+MIN_EVIDENCE = 0.15
 FOREIGN_SHARE = 0.05
 MIN_KEY_BELIEF = 0.8  # among a key's names, which are often close relatives
 
 
-def contradicted(options: ScanOptions, weighed: Weighed, excluded: Bools) -> Bools:
+def contradicted(named: Named, options: ScanOptions, weighed: Weighed, excluded: Bools) -> Bools:
     """The names that surely mean something that the picture's own safe answer has `excluded`."""
     against = np.maximum(*(options.sums(p * excluded) for p in (options.shares, weighed.meant)))
     fitting = options.sums(weighed.meant * (~excluded & (options.taxa != NONE)))
-    return (against >= MIN_PROBABILITY["family"]) & (fitting < LIKELY)
+    # A safe answer is wrong now and then, and the picture then still suits the true name somewhat.
+    # A catalogue's name is held to more, since its curator will want to hear of any doubt.
+    is_unsuited = weighed.evidence < MIN_EVIDENCE
+    is_unsuited[: named.catalogued] |= len(named.scan.figures) == 1
+    return (against >= MIN_PROBABILITY["family"]) & (fitting < LIKELY) & is_unsuited
 
 
 def own_name(named: Named, figure: int, believed: Floats, evidence: Floats) -> int | None:

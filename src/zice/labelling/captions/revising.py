@@ -8,11 +8,13 @@ import pandas as pd
 
 from zice.arrays import Bools, Floats, Ints
 from zice.labelling.captions.pictures import Picture, Pictures
-from zice.labelling.judge import UNCALIBRATED, UNFAMILIAR, Verdict, top_rows
+from zice.labelling.judge import UNCALIBRATED, UNFAMILIAR, UNSURE, Verdict, top_rows
 from zice.ranks import CLASS, LEVELS, SPECIES
 from zice.taxonomy.tree import GAP
 
 MIN_SHARE = 1e-3
+# A name that gives only a genus or a family often means a species that is no candidate.
+CANDIDATES_SHARE = 0.5
 LEVEL_NUMBERS = np.arange(len(LEVELS))
 
 
@@ -40,7 +42,8 @@ class Reviser:
             elif len(rows := self._candidates(taxon)):
                 within = picture.candidates[rows].astype(float)
                 listed.append(rows)
-                gains.append(share * within / within.sum())
+                part = 1 if self.depths[taxon] == SPECIES else CANDIDATES_SHARE
+                gains.append(part * share * within / within.sum())
             else:
                 continue
             rest -= share
@@ -77,6 +80,15 @@ class Reviser:
                 )
         return verdict
 
+    def shared_answer(self, verdict: Verdict, taxon: int) -> Verdict:
+        """The finest taxon that holds both the safe answer and a likely one that it excludes."""
+        seen = self._seen(verdict)
+        agrees = (self.pictures.lineages[taxon] == seen) & (seen != GAP)
+        if not agrees.any():
+            return verdict.without_safe_answer(UNSURE)
+        level = np.flatnonzero(agrees)[-1]
+        return replace(verdict, safe_rank=LEVELS[level], safe_taxon=self.names[taxon, level])
+
     def excluded(self, verdict: Verdict, taxa: Ints) -> Bools:
         """Those that cannot be true together with the safe answer."""
         return np.logical_or.reduce(self._clashes(verdict, taxa), axis=1)
@@ -93,15 +105,18 @@ class Reviser:
 
     def _clashes(self, verdict: Verdict, taxa: Ints) -> Bools:
         """(taxa, levels): where a taxon's lineage is known to differ from the safe answer's."""
-        lineages, rank = self.pictures.lineages[taxa], verdict.safe_rank
-        if not (rank and verdict.safe_taxon):
-            return np.zeros(lineages.shape, bool)
+        lineages, seen = self.pictures.lineages[taxa], self._seen(verdict)
+        return (lineages != seen) & (lineages != GAP) & (seen != GAP)
+
+    def _seen(self, verdict: Verdict) -> Ints:
+        """The lineage of the picture's own safe answer."""
+        if not ((rank := verdict.safe_rank) and verdict.safe_taxon):
+            return np.full(len(LEVELS), GAP)
         if rank not in self.members:
             names = self.judge.defaults.table[rank].tolist()
             self.members[rank] = {name: row for row, name in enumerate(names)}
-        seen = self.pictures.species[self.members[rank][verdict.safe_taxon]]
-        is_known = (lineages != GAP) & (seen != GAP) & (LEVELS.index(rank) >= LEVEL_NUMBERS)
-        return is_known & (lineages != seen)
+        lineage = self.pictures.species[self.members[rank][verdict.safe_taxon]]
+        return np.where(LEVELS.index(rank) >= LEVEL_NUMBERS, lineage, GAP)
 
     def _is_new(self, taxon: int) -> bool:
         """A species of the backbone joins the model's candidates, but never the user's."""

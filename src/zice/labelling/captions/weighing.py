@@ -13,8 +13,8 @@ OWN = np.array([0.003, 0.005, 0.005, 0.012, 0.08, 0.135, 0.76])
 # and how often a name that is not the figure's is of a relative that close (set by hand).
 FOREIGN = np.array([0.3, 0.05, 0.55, 0.06, 0.03, 0.01, 0])
 # That a figure shows what its caption names, before the picture is seen. A safe answer must hold
-# even where half of the captions are wrong.
-ODDS, SAFE_ODDS = 12.0, 1.0
+# even where most captions are wrong.
+ODDS, SAFE_ODDS = 12.0, 0.6
 ROUNDS, REPEATED = 10, 0.1  # a name that another figure has taken keeps this share of its odds
 
 
