@@ -40,13 +40,11 @@ def write_review(
     shown = [scan for scan, problem in zip(scans, problems, strict=True) if not problem]
     figures = [figure for scan in shown for figure in scan.figures]
 
-    known = references(labeller.model.fitted)
-    answers = Answers(labeller, [figure.verdict for figure in figures], known)
-    nearest = dict(
-        zip(map(id, figures), nearest_references(labeller.model.fitted, figures), strict=True)
-    )
+    fitted = labeller.model.fitted
+    answers = Answers(labeller, [figure.verdict for figure in figures], references(fitted))
+    nearest = dict(zip(map(id, figures), nearest_references(fitted, figures), strict=True))
     examples = answers.examples()
-    used = known.loc[sorted({*examples.values()}.union(*nearest.values()))]
+    used = answers.known.loc[sorted({*examples.values()}.union(*nearest.values()))]
 
     def describe(scan: Scan, figure: Figure) -> dict[str, Any]:
         return _figure(scan, figure) | answers.of(figure.verdict) | {"nearest": nearest[id(figure)]}
@@ -58,7 +56,7 @@ def write_review(
             _scan(scan) | {"figures": [describe(scan, figure) for figure in scan.figures]}
             for scan in shown
         ],
-        "references": _copy_references(used.assign(taxon=answers.taxa.rows_of(used)), images),
+        "references": _copy_references(used, images),
         "examples": examples,
         "ranking": _ranking(ranking, figures) if ranking else None,
         "problems": [

@@ -20,9 +20,9 @@ class Answers:
         species = labeller.model.fitted.species
         answered = species[species[list(LEVELS)].isin(names).any(axis=1)]
         self.taxa = Taxa(labeller.model.backbone, known, pd.concat([shortlisted, answered]))
-        self._candidates = dict(zip(listed, self.taxa.rows_of(shortlisted).tolist(), strict=True))
+        self._candidates = dict(zip(listed, self.taxa.listed[: len(listed)].tolist(), strict=True))
         self._named = self.taxa.by_name(names)
-        self._known = known
+        self.known = known.assign(taxon=self.taxa.pictured)
 
     def of(self, verdict: Verdict) -> dict[str, Any]:
         shortlist = [self._candidates[row] for row in verdict.shortlist]
@@ -38,8 +38,7 @@ class Answers:
 
     def examples(self) -> dict[int, int]:
         """The row of an exemplar for each species on a shortlist that has one."""
-        rows = self.taxa.rows_of(self._known).tolist()
-        first = dict(zip(reversed(rows), reversed(self._known.index.tolist()), strict=True))
+        first = {taxon: row for row, taxon in self.known["taxon"].drop_duplicates().items()}
         return {taxon: first[taxon] for taxon in self._candidates.values() if taxon in first}
 
     def _row(self, rank: str | None, name: str | None, shortlist: list[int]) -> int | None:

@@ -24,7 +24,7 @@ PLURALS = {
 
 
 def english_for_groups(taxa: pd.DataFrame, parents: Ints) -> pd.Series:
-    """For a table of `name`, `level`, `english` and `path`, words such as "herons, egrets".
+    """For a table of `name`, `level` and `english`, words such as "herons, egrets".
 
     Large groups are listed in `GROUPS`. Other orders and families are named after their species.
     """
@@ -34,7 +34,8 @@ def english_for_groups(taxa: pd.DataFrame, parents: Ints) -> pd.Series:
     english = pd.Series([listed.get(key) for key in keys], groups.index, "str")
     english = english.fillna(_from_species(taxa, parents))
     # GBIF gives the ray-finned fishes no class that could carry their name.
-    is_fish = (groups["level"] == ORDER) & (groups["path"] == ">Chordata>" + groups["name"])
+    above = taxa["name"].reindex(parents[groups.index]).set_axis(groups.index)
+    is_fish = (groups["level"] == ORDER) & (above == "Chordata")
     return english.mask(is_fish, (english + " (fishes)").fillna("fishes"))
 
 

@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from zice.arrays import Ints
 from zice.labelling.review_data.english import english_for_groups
 from zice.ranks import LEVELS, SPECIES
 from zice.taxonomy.backbone import ACCEPTED, Backbone
+from zice.taxonomy.tree import GAP, lineage_codes
 
+NONE = -1  # in place of a row
 OLD_NAME = len(LEVELS)  # in place of a level
 # Signs that a species is well known, and the points that each gives.
 PICTURE_POINTS, ENGLISH_POINTS, EVERYDAY_POINTS, MAX_OLD_NAME_POINTS = 3, 2, 6, 4
@@ -20,33 +23,42 @@ EVERYDAY = r"(?i)(common|domestic|house|european|eurasian) \S+$"
 
 
 class Taxa:
-    """Taxa and their old names, in order of name.
-
-    A taxon is known by its path, which is its name with all above it, so homonyms stay apart.
-    """
+    """Taxa and their old names, in order of name. Homonyms have a row each."""
 
     def __init__(self, backbone: Backbone, pictured: pd.DataFrame, listed: pd.DataFrame) -> None:
         """`pictured` and `listed` hold lineages, which the backbone need not have."""
-        columns = ["id", "accepted", "name", "rank", "status", "english", *LEVELS[:-1]]
-        rows = backbone.where(pc.field("rank").isin([*LEVELS, "subspecies"]), columns)
-        is_accepted = rows["status"].isin(ACCEPTED)
-        accepted = _with_own_name(rows[is_accepted & rows["rank"].isin(LEVELS)])
-        taxa = _with_ancestors(pd.concat([accepted, listed, pictured], ignore_index=True))
+        is_accepted = pc.field("status").isin(ACCEPTED)
+        columns = ["id", "name", "rank", "english", *LEVELS[:-1]]
+        accepted = _as_lineages(
+            backbone.where(is_accepted & pc.field("rank").isin(LEVELS), columns)
+        )
+        lineages = [
+            part.reindex(columns=["english", *LEVELS]) for part in (accepted, listed, pictured)
+        ]
+        taxa, finest = _tree(
+            pd.concat([part.astype("str") for part in lineages], ignore_index=True)
+        )
+        of_accepted, of_listed, of_pictured = np.split(
+            finest, np.cumsum([len(accepted), len(listed)])
+        )
 
-        meanings = pd.Series(_paths(accepted).to_numpy(), accepted["id"])
-        old = rows.loc[~is_accepted, ["name"]].assign(level=OLD_NAME)
-        old["link"] = rows["accepted"].map(meanings[~meanings.index.duplicated()])
-        table = pd.concat([taxa, old.dropna().drop_duplicates()])
-        self.table = table = table.sort_values(["name", "level"], ignore_index=True)
-        self._rows = pd.Series(table.index, table["path"])[table["path"].notna().to_numpy()]
-        # The row of a taxon's parent, or of what an old name means.
-        self.links = self._rows_at(table["link"])
+        old = backbone.where(~is_accepted, ["name", "accepted"])
+        meant = (
+            pc.index_in(pa.array(old["accepted"]), pa.array(accepted["id"])).to_pandas().dropna()
+        )
+        old = old.loc[meant.index, ["name"]].assign(
+            level=OLD_NAME, link=of_accepted[meant.astype(int)]
+        )
+        table = pd.concat([taxa, old.drop_duplicates()], ignore_index=True).sort_values(
+            ["name", "level"]
+        )
+        sorted_rows = np.append(np.argsort(table.index), NONE)
+
+        self.table = table.reset_index(drop=True)
         self.levels = table["level"].to_numpy()
-        self.weights = self._weights(self.rows_of(pictured))
-
-    def rows_of(self, lineages: pd.DataFrame) -> Ints:
-        """The row of each lineage's finest taxon, or -1 if it has none."""
-        return self._rows_at(_paths(lineages))
+        self.links = sorted_rows[table["link"]]  # a taxon's parent, or what an old name means
+        self.listed, self.pictured = sorted_rows[of_listed], sorted_rows[of_pictured]
+        self.weights = self._weights(self.pictured)
 
     def by_name(self, names: Iterable[str]) -> dict[tuple[str, str], list[int]]:
         """For each rank and name, the rows of its taxa, the best known first."""
@@ -75,9 +87,6 @@ class Taxa:
             "weights": self.weights.tolist(),
         }
 
-    def _rows_at(self, paths: pd.Series) -> Ints:
-        return paths.map(self._rows).fillna(-1).to_numpy(np.int64)
-
     def _weights(self, pictured: Ints) -> Ints:
         """How well known each taxon is. A group has the points of all that it holds."""
         english, count = self.table["english"], len(self.table)
@@ -92,7 +101,7 @@ class Taxa:
         return weights
 
 
-def _with_own_name(rows: pd.DataFrame) -> pd.DataFrame:
+def _as_lineages(rows: pd.DataFrame) -> pd.DataFrame:
     """Rows of the backbone as lineages that end in their own name."""
     levels = rows["rank"].map({rank: level for level, rank in enumerate(LEVELS)})
     lineages = rows.reindex(columns=["id", "english", *LEVELS]).astype("str")
@@ -101,23 +110,16 @@ def _with_own_name(rows: pd.DataFrame) -> pd.DataFrame:
     return lineages
 
 
-def _paths(lineages: pd.DataFrame) -> pd.Series:
-    paths = pd.Series("", lineages.index, "str")
-    for rank in LEVELS:
-        paths = (paths + ">" + lineages[rank].astype("str")).fillna(paths)
-    return paths
-
-
-def _with_ancestors(lineages: pd.DataFrame) -> pd.DataFrame:
-    """Each taxon of the lineages once: `name`, `level`, `english`, `path`, and its parent's."""
-    names = lineages[list(LEVELS)].astype("str")
-    above, parts = pd.Series("", names.index, "str"), []
+def _tree(lineages: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
+    """Each taxon once, with its parent's row as `link`; and the row of each lineage's finest."""
+    codes = lineage_codes(lineages)
+    finest, parts = np.full(len(lineages), NONE), []
     for level, rank in enumerate(LEVELS):
-        paths = above + ">" + names[rank]
-        is_finest = names[list(LEVELS[level + 1 :])].isna().all(axis=1)
-        english = lineages["english"].astype("str").where(is_finest)
-        columns = {"name": names[rank], "path": paths, "link": above, "english": english}
-        parts.append(pd.DataFrame(columns).dropna(subset="name").assign(level=level))
-        above = paths.fillna(above)
+        named = np.flatnonzero(codes[:, level] != GAP)
+        first = named[np.unique(codes[named, level], return_index=True)[1]]
+        part = pd.DataFrame({"name": lineages[rank].iloc[first], "link": finest[first]})
+        finest[named] = sum(map(len, parts)) + codes[named, level]
+        parts.append(part.assign(level=level))
+    english = lineages["english"].set_axis(finest).dropna()
     taxa = pd.concat(parts, ignore_index=True)
-    return taxa.iloc[np.argsort(taxa["english"].isna(), kind="stable")].drop_duplicates("path")
+    return taxa.assign(english=english[~english.index.duplicated()].reindex(taxa.index)), finest

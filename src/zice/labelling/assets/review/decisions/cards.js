@@ -28,6 +28,11 @@ class Card {
     return this.scan.cards.includes(this);
   }
 
+  // Pairs of a picture and the box that it fills: the scan, and over it the figure's sharper copy.
+  get layers() {
+    return [[imagePath(this.scan.image), [0, 0, ...this.scan.size]], ...(this.cut ? [[imagePath(this.cut), this.box]] : [])];
+  }
+
   get title() {
     return this.scan.cards.length > 1 ? `${this.scan.name}, figure ${this.number}` : this.scan.name;
   }

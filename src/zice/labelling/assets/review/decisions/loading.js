@@ -21,7 +21,8 @@ const loading = {
   },
 
   read(bytes) {
-    const rows = csv.read(bytes, (names) => names.includes("name") && names.includes("decision")).map((row) => ({ ...BLANK_ACT, ...row }));
+    const rows = csv.read(bytes, (names) => names.includes("name") && names.includes("decision"))
+      .filter((row) => row.name || row.decision).map((row) => ({ ...BLANK_ACT, ...row }));
     dates.mend(rows);
     const known = new Map([...log.entries.values()].map(({ act }) => [act.id, act]));
     const acts = rows.map((row) => {

@@ -24,7 +24,7 @@ const compare = {
 
   list(card) {
     const examples = card.shortlist.map(([row]) => DATA.examples[row]).filter((row) => row !== undefined);
-    const known = [...new Set([...examples, ...card.nearest])].map((row) => this.fromModel(row)).filter(Boolean);
+    const known = [...new Set([...examples, ...(card.shortlist.length ? card.nearest : [])])].map((row) => this.fromModel(row)).filter(Boolean);
     const similar = likeness.nearest(card, this.SIMILAR).map((other) => this.fromBatch(other));
     this.items = [...known, ...similar];
     const button = (item) => element("button.reference", { title: item.credits, onclick: () => this.open(item) },
@@ -57,7 +57,7 @@ const compare = {
     $("reference-name").replaceChildren(item.taxon?.label() ?? "No name", element("small", ` ${item.taxon?.english ?? ""}`));
     $("reference-credit").replaceChildren(item.address ? link("Original", item.address) : "", ` ${item.credits}`);
     $("reference-state").textContent = "Loading…";
-    this.viewer.pictures.replaceChildren();
+    this.viewer.clear();
     const image = element("img", { referrerPolicy: "no-referrer", src: item.source });
     const isLoaded = await image.decode().then(() => true, () => false);
     if (item !== this.shown) return;
@@ -65,7 +65,8 @@ const compare = {
     if (!isLoaded) return;
     const { card } = item;
     const size = card?.scan.size ?? [image.naturalWidth, image.naturalHeight];
-    this.viewer.show(size, [[item.source, [0, 0, ...size]], ...(card?.cut ? [[imagePath(card.cut), card.box]] : [])]);
+    this.viewer.show(size, card?.layers ?? [[item.source, [0, 0, ...size]]]);
+    if (card) this.viewer.marks.append(this.viewer.veil(card.shownBox));
     this.viewer.fit(card?.shownBox ?? [0, 0, ...size], card?.shownRotation ?? 0);
   },
 };

@@ -10,9 +10,7 @@ const picture = {
   async show(card) {
     const { scan } = card;
     Object.assign(this, { card, seenAt: Infinity, isWhole: false });
-    const layers = [[imagePath(scan.image), [0, 0, ...scan.size]]];
-    if (card.cut) layers.push([imagePath(card.cut), card.box]);
-    const loading = this.loading = this.viewer.show(scan.size, layers);
+    const loading = this.loading = this.viewer.show(scan.size, card.layers);
     this.frame(card.shownRotation);
     const isLoaded = await loading;
     if (loading !== this.loading) return;
@@ -31,17 +29,16 @@ const picture = {
     this.mark();
   },
 
-  // Veil the rest of the scan, and outline its figures.
+  // Veil the rest of the scan or, if it is shown whole, outline its other figures.
   mark() {
     if (drawing.isActive) return;
     const { scan, shownBox } = this.card;
-    const outline = ([x, y, width, height]) => `M${x} ${y}h${width}v${height}h${-width}z`;
-    const veil = shape("path", { class: this.isWhole ? "veil thin" : "veil", d: outline([0, 0, ...scan.size]) + outline(shownBox) });
     // Small boxes lie on top, so that each can be tapped.
     const others = scan.cards.filter((card) => card !== this.card).sort((a, b) => b.shownBox[2] * b.shownBox[3] - a.shownBox[2] * a.shownBox[3]);
-    const outlines = (this.isWhole ? others : []).map((card) =>
+    const own = shape("rect", { class: this.isWhole ? "box own bold" : "box own", ...placed(shownBox) });
+    const outlines = others.map((card) =>
       Object.assign(shape("rect", { class: `box other ${card.status}`, ...placed(card.shownBox) }), { ontap: () => drawing.isActive || figureView.visit(card) }));
-    this.viewer.marks.replaceChildren(veil, ...outlines, shape("rect", { class: "box own", ...placed(shownBox) }));
+    this.viewer.marks.replaceChildren(...(this.isWhole ? outlines : [this.viewer.veil(shownBox)]), own);
   },
 
   toggleWhole() {

@@ -18,6 +18,7 @@ const figureView = {
     if (!this.queue.includes(card)) this.queue.splice(this.queue.indexOf(this.card) + 1, 0, card);
     this.card = card;
     document.body.dataset.view = "figure";
+    say("");
     this.picker.clear();
     picture.show(card);
     compare.list(card);

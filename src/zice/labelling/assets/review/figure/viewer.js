@@ -41,16 +41,27 @@ class Viewer {
     new ResizeObserver(() => this.target && this.fit(this.target, this.rotation)).observe(frame.parentElement);
   }
 
+  clear() {
+    this.pictures.replaceChildren();
+    this.marks.replaceChildren();
+  }
+
   // `layers` are pairs of an address and a box. Resolves to whether the first can be seen.
   show(size, layers) {
     this.size = size;
     const images = layers.map(([href, box]) => shape("image", { href, ...placed(box), preserveAspectRatio: "none" }));
-    this.pictures.replaceChildren(...images);
-    this.marks.replaceChildren();
+    this.clear();
+    this.pictures.append(...images);
     return new Promise((resolve) => {
       images[0].onload = () => resolve(true);
       images[0].onerror = () => resolve(false);
     });
+  }
+
+  // A mark that pales all but one box.
+  veil(box) {
+    const outline = ([x, y, width, height]) => `M${x} ${y}h${width}v${height}h${-width}z`;
+    return shape("path", { class: "veil", d: outline([0, 0, ...this.size]) + outline(box) });
   }
 
   get area() {

@@ -2,6 +2,8 @@
 "use strict";
 
 const sidebar = {
+  MAIN_GROUPS: 6,
+
   show(passing) {
     const focused = document.activeElement.dataset?.key;
     $("shows").replaceChildren(...this.shows());
@@ -9,10 +11,11 @@ const sidebar = {
     if (focused) [...document.querySelectorAll("#sidebar button")].find((button) => button.dataset.key === focused)?.focus();
   },
 
-  entry(key, isChosen, change, label, count) {
+  entry(key, isChosen, change, label, count, depth = 0) {
     const button = element("button.entry", { ariaPressed: isChosen, onclick: () => gallery.change(change) },
       element("span", ...label), element("span.count", numeral(count)));
     button.dataset.key = key;
+    button.style.setProperty("--depth", depth);
     return button;
   },
 
@@ -39,17 +42,20 @@ const sidebar = {
     return children;
   },
 
-  // Phyla are always open, and so is the way to the chosen taxon. Choosing it again goes back up.
+  // The largest come first. The way to the chosen taxon is open, and each phylum shows its main
+  // groups. Choosing a taxon again goes back up.
   branches(children, above, depth) {
     const chosen = filters.state.taxon;
-    const below = [...(children.get(above)?.values() ?? [])].sort((a, b) => compareText(a.taxon.name, b.taxon.name));
-    return below.flatMap(({ taxon, count }) => {
-      const isChosen = taxon.path === chosen;
-      const change = { taxon: isChosen ? (depth > 1 ? taxon.above : "") : taxon.path };
-      const entry = this.entry(taxon.path, isChosen, change, [taxon.label(), element("small", taxon.english)], count);
-      entry.style.setProperty("--depth", depth);
-      const isOpen = !depth || isChosen || chosen.startsWith(taxon.path + BELOW);
-      return [entry, ...(isOpen ? this.branches(children, taxon.path, depth + 1) : [])];
+    const isOpen = (path) => !path || `${chosen}${BELOW}`.startsWith(path + BELOW);
+    const below = [...(children.get(above)?.values() ?? [])].sort((a, b) => b.count - a.count || compareText(a.taxon.name, b.taxon.name));
+    const shown = isOpen(above) ? below : below.slice(0, depth === 1 ? this.MAIN_GROUPS : 0);
+    const entries = shown.flatMap(({ taxon, count }) => {
+      const change = { taxon: taxon.path !== chosen ? taxon.path : depth > 1 ? taxon.above : "" };
+      const label = [taxon.label(), element("small", taxon.english)];
+      return [this.entry(taxon.path, taxon.path === chosen, change, label, count, depth), ...this.branches(children, taxon.path, depth + 1)];
     });
+    const others = below.slice(shown.length).reduce((sum, { count }) => sum + count, 0);
+    if (others && shown.length) entries.push(this.entry(`${above}…`, false, { taxon: above }, [element("small", "Others…")], others, depth));
+    return entries;
   },
 };
