@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from markupsafe import escape
 from PIL import Image
 from playwright.sync_api import expect
-from printing import compiled
+from printing import check_printed, compiled
 
 from zice.report.html.figure import Figure, new_plot, scatter_by
 from zice.report.html.gallery import Card, Gallery
@@ -80,6 +80,14 @@ def test_latex_compiles_whole_whatever_the_names_and_explains_its_marks(tmp_path
     for words in ("After Table 4 of Gould (1848)", "brackets are quoted from Gould", "(56.78)"):
         assert words in text
     assert "cœlebs" in text and "(U+9CE5)" in text and "standard deviation" in text
+
+
+def test_a_wide_table_of_long_names_prints_whole(tmp_path, page):
+    names = pd.Index([*ODD_NAMES, *(f"hierarchy_photographs_{number}" for number in range(20))])
+    values = pd.DataFrame(100.0, names, [f"Hierarchical {column}" for column in range(10)])
+    table = Table("t", "", values, spread=values / 10, bold=values > 0)
+    page.goto(written(tmp_path, table).as_uri())
+    check_printed(page, tmp_path)
 
 
 def test_a_figure_keeps_its_text_and_stays_light_with_many_points():

@@ -16,8 +16,7 @@ REFERENCES = [
 
 def references_section() -> Section:
     files = (
-        f"This page needs no network. The links below its tables and figures lead to the folder "
-        f"`{FOLDER}/` beside it, so send the two on together. The LaTeX tables need the package "
-        "`graphicx`."
+        "This page needs no network. Its links lead to files beside it, nearly all in the folder "
+        f"`{FOLDER}/`, so send those on with it. The LaTeX tables need the package `graphicx`."
     )
     return Section("References and files", ["ZICE implements these two papers.", REFERENCES, files])

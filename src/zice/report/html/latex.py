@@ -3,12 +3,13 @@
 import textwrap
 import unicodedata
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from zice.report.html.text import pieces
 
 MAX_LINES = 34  # of one float; a longer table continues in the next
-HEADING_WIDTH, CELL_WIDTH = 12, 28  # in characters
+HEADING_WIDTH, CELL_WIDTH = 12, 34  # in characters
 STYLES = {"code": r"\texttt", "i": r"\emph", "dfn": r"\emph"}
 SYMBOLS = {symbol: f"\\{symbol}" for symbol in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -53,7 +54,8 @@ def latex_table(
         f"{STYLES[tag]}{{{escape(text)}}}" if tag in STYLES else escape(text)
         for tag, text, _ in pieces(caption)
     )
-    head = _row([Cell(text) for text in header], sides, HEADING_WIDTH, "b")
+    # Built from the bottom up, so that every heading ends on the last line.
+    head = _row([_lines(Cell(text), HEADING_WIDTH)[::-1] for text in header])[::-1]
     floats = []
     for number, part in enumerate(_parts(rows)):
         continued = r"\addtocounter{table}{-1}\caption[]{Continued.}"
@@ -64,8 +66,7 @@ def latex_table(
             r"\smallskip",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{''.join(sides)}}}",
-            *(r"\hline", head, r"\hline"),
-            *(_row(row, sides, CELL_WIDTH, "t") for row in part),
+            *(r"\hline", *head, r"\hline", *part),
             *(r"\hline", r"\end{tabular}}", r"\end{table}", ""),
         ]
         floats.append("\n".join(lines))
@@ -93,26 +94,18 @@ def _lines(cell: Cell, width: int) -> list[str]:
     return lines + ([rf"{{\scriptsize {escape(cell.note)}}}"] if cell.note else [])
 
 
-def _row(cells: list[Cell], sides: list[str], width: int, anchor: str) -> str:
-    def stacked(cell: Cell, side: str) -> str:
-        lines = _lines(cell, width)
-        if len(lines) < 2:
-            return "".join(lines)
-        return (
-            rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}"
-            + r"\\".join(lines)
-            + r"\end{tabular}"
-        )
-
-    return " & ".join(map(stacked, cells, sides)) + r" \\"
+def _row(columns: list[list[str]]) -> list[str]:
+    """A line of LaTeX for each line of a row's tallest cell."""
+    return [" & ".join(line) + r" \\" for line in zip_longest(*columns, fillvalue="")]
 
 
-def _parts(rows: list[list[Cell]]) -> Iterator[list[list[Cell]]]:
-    start, used = 0, 0
-    for number, row in enumerate(rows):
-        height = max(len(_lines(cell, CELL_WIDTH)) for cell in row)
-        if used and used + height > MAX_LINES:
-            yield rows[start:number]
-            start, used = number, 0
-        used += height
-    yield rows[start:]
+def _parts(rows: list[list[Cell]]) -> Iterator[list[str]]:
+    """The lines of each float. No row is divided between two."""
+    part: list[str] = []
+    for row in rows:
+        lines = _row([_lines(cell, CELL_WIDTH) for cell in row])
+        if part and len(part) + len(lines) > MAX_LINES:
+            yield part
+            part = []
+        part += lines
+    yield part

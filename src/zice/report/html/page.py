@@ -10,7 +10,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from zice.report.html.exhibit import Exhibit
-from zice.report.html.text import as_html, as_plain
+from zice.report.html.text import as_html, as_plain, breakable
 from zice.storage.atomic import save_text
 
 FOLDER = "report"  # beside the page
@@ -75,6 +75,7 @@ class Report:
         templates.filters |= {
             "marked": partial(as_html, labels=labels),
             "plain": as_plain,
+            "breakable": breakable,
             "kind": lambda block: type(block).__name__,
             "saved": lambda file: posixpath.normpath(f"{FOLDER}/{file}"),
         }

@@ -12,6 +12,7 @@ from zice.report.html.latex import Cell, latex_table
 from zice.storage.atomic import save_text
 
 MAX_ROWS = 60
+NUMBER_WIDTH, TEXT_WIDTH = 7, 12
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,14 @@ class Table(Exhibit):
         """For each column of `header`."""
         kinds = self.values.infer_objects().dtypes.map(pd.api.types.is_numeric_dtype)
         return [False] * self.values.index.nlevels + kinds.tolist()
+
+    @property
+    def min_width(self) -> int:
+        """In characters, with all text wrapped but no number or word of a heading broken."""
+        return sum(
+            max([NUMBER_WIDTH if is_number else TEXT_WIDTH, *map(len, heading.split())]) + 1
+            for heading, is_number in zip(self.header, self.numeric, strict=True)
+        )
 
     @cached_property
     def rows(self) -> list[list[Cell]]:

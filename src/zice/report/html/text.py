@@ -37,6 +37,11 @@ def listed(items: list[str]) -> str:
     return last.join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def breakable(text: str) -> Markup:
+    """HTML in which a long name may wrap at its joints, and a spread keeps its sign."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_/@])", text.replace("± ", "±\N{NO-BREAK SPACE}")))
+
+
 def pieces(text: str) -> Iterator[Piece]:
     start = 0
     for match in MARKUP.finditer(text):
