@@ -94,7 +94,7 @@ def significance_table(results: Results) -> Table | None:
             rows.append((*pair, HEADINGS[metric], lead, *(f"{p:.2g}" for p in tests)))
     names = ["Model", "Against", "Metric"]
     table = pd.DataFrame(rows, columns=[*names, "Lead", "Paired t-test, p", "Pooled McNemar, p"])
-    caption = "The tests of the paper's claims, on the first split. The lead is in points."
+    caption = "Tests of the pairs that the paper compares, on the first split. Leads are in points."
     notes = (
         "Verdicts and bold marks follow the paired t-test. The paper's own test, McNemar's on the"
         " pooled seeds, counts a plate once for each seed, and for hierarchical accuracy once more"

@@ -38,8 +38,8 @@ def listed(items: list[str]) -> str:
 
 
 def breakable(text: str) -> Markup:
-    """HTML in which a long name may wrap at its joints, and a spread keeps its sign."""
-    return Markup("<wbr>").join(re.split(r"(?<=[_/@])", text.replace("± ", "±\N{NO-BREAK SPACE}")))
+    """HTML in which a long name may wrap at its joints, and print sets a spread below its mean."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_/@])", text.replace(" ± ", "\n± ")))
 
 
 def pieces(text: str) -> Iterator[Piece]:
