@@ -17,6 +17,7 @@ CASES = (
     "matching",
     "commands",
     "pages",
+    "books",
     "live",
     "scale",
 )

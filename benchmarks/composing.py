@@ -1,8 +1,10 @@
 """Pages as archives hold them, composed from single plates."""
 
+import gzip
 import random
 import textwrap
 from functools import cache
+from pathlib import Path
 
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
@@ -17,6 +19,11 @@ PATCHES = ["#00a0e0", "#00a050", "#f0e000", "#e02020", "#e00080", "#ffffff", "#8
 def font(size: int, style: str = "normal") -> ImageFont.FreeTypeFont:
     family = font_manager.FontProperties("STIXGeneral", style)
     return ImageFont.truetype(font_manager.findfont(family), size)
+
+
+def read_prose(data: Path) -> str:
+    with gzip.open(min((data / "text").glob("*.gz")), "rt") as book:
+        return " ".join(book.read().split())[20_000:400_000]
 
 
 def on_paper(page: Image.Image, generator: random.Random) -> Image.Image:
@@ -71,6 +78,18 @@ def captioned(plate: Image.Image, caption: str, generator: random.Random) -> Ima
     draw.text((700, figure.height + 200), f"{text}.", INK, font(size, style), "mm")
     draw.text((1200, 40), f"Pl. {generator.randint(1, 99)}", INK, font(22))
     return on_paper(page, generator)
+
+
+def overprinted(plate: Image.Image, name: str) -> Image.Image:
+    """With the name in a strip under the plate, as large as it fits."""
+    size = round(min(plate.width / 10, 1.9 * plate.width / len(name)))
+    page = Image.new(
+        "RGB", (plate.width, plate.height + 2 * size), plate.getpixel((0, plate.height - 1))
+    )
+    page.paste(plate)
+    ink = INK if sum(page.getpixel((0, page.height - 1))) > 300 else "white"
+    ImageDraw.Draw(page).text((page.width / 2, plate.height + size), name, ink, font(size), "mm")
+    return page
 
 
 def sideways(page: Image.Image, generator: random.Random) -> Image.Image:

@@ -4,7 +4,6 @@ The real pages' counts and names are model-labelled. The other pages are compose
 of books that the model has not met.
 """
 
-import gzip
 import random
 from collections.abc import Callable, Iterator
 
@@ -15,11 +14,15 @@ from PIL import Image
 from benchmarks import composing
 from benchmarks.left_out import left_out_plates, left_out_reader
 from benchmarks.measure import Bench, Row
+from zice.arrays import unit_rows
+from zice.images.features import image_features
 from zice.labelling.labeller import Labeller
 from zice.labelling.scans import Scan
+from zice.pages.features import drawing_features
 from zice.ranks import LEVELS
+from zice.sources.digests import image_digests
 
-COMPOSED, ORDINARY, SHEETS = 200, 1000, 20
+COMPOSED, ORDINARY, SHEETS = 200, 600, 12
 FOOD_PLANTS = ["Quercus robur", "Urtica dioica", "Rubus idaeus", "Salix alba", "Prunus spinosa"]
 # The modern names of the plates in `pages/` whose printed Latin name can be read.
 CAPTIONED = {
@@ -35,7 +38,7 @@ Compose = Callable[[Image.Image, str, random.Random], Image.Image]
 
 def rows(bench: Bench) -> Iterator[Row]:
     labeller, plates = Labeller(left_out_reader(bench)), left_out_plates(bench)
-    for part in (real_pages, composed_pages, composed_sheets, ordinary_plates):
+    for part in (real_pages, composed_pages, composed_sheets, ordinary_plates, printed_names):
         for case, hits in part(bench, labeller, plates):
             yield Row(f"pages:{case}", 100 * float(np.mean(hits)), None, f"% of {len(hits)}")
 
@@ -87,7 +90,7 @@ def real_pages(
 def composed_pages(
     bench: Bench, labeller: Labeller, plates: pd.DataFrame
 ) -> Iterator[tuple[str, pd.Series]]:
-    plates, prose = plates[:COMPOSED], read_prose(bench)
+    plates, prose = plates[:COMPOSED], composing.read_prose(bench.data)
 
     def labelled(kind: str, compose: Compose) -> pd.DataFrame:
         paths = [str(bench.scratch / f"{kind}-{number}.jpg") for number in plates.index]
@@ -158,11 +161,31 @@ def ordinary_plates(
     yield "plates-split", found["count"] > 1
     yield "plates-turned", found["rotation"] > 0
     yield "plates-split-or-turned", (found["count"] > 1) | (found["rotation"] > 0)
+    plates = plates[: 2 * COMPOSED]
     paths = plates["path"].tolist()
     for case, whole in (("top1", False), ("top1-whole", True)):
         yield case, largest(label(labeller, paths, whole), paths)["species"] == plates["species"]
 
 
-def read_prose(bench: Bench) -> str:
-    with gzip.open(min((bench.data / "text").glob("*.gz")), "rt") as book:
-        return " ".join(book.read().split())[20_000:400_000]
+def printed_names(
+    bench: Bench, labeller: Labeller, plates: pd.DataFrame
+) -> Iterator[tuple[str, pd.Series]]:
+    """The study's features of plates with their name printed large on them."""
+    plates, model = plates[:COMPOSED], labeller.model
+    paths = [str(bench.scratch / f"named-{number}.jpg") for number in plates.index]
+    for path, plate in zip(paths, plates.fillna("").itertuples(), strict=True):
+        image = Image.open(plate.path).convert("RGB")
+        composing.overprinted(image, plate.english or plate.species).save(path, quality=90)
+    cases = {
+        "clean": (plates["path"], drawing_features),
+        "printed": (paths, drawing_features),
+        "printed-unblanked": (paths, image_features),
+    }
+    for case, (files, encode) in cases.items():
+        images = pd.DataFrame({"path": files, "digest": image_digests(files, bench.scratch)})
+        features, _ = encode(images, model.weights, model.encoder, bench.scratch)
+        first = labeller.candidates.scores(unit_rows(features.astype(np.float32))).argmax(axis=1)
+        yield (
+            f"study-top1-{case}",
+            plates["species"] == labeller.candidates.table["species"].array[first],
+        )

@@ -43,7 +43,7 @@ def find_drawings(
 
 def find_drawing(page: Page) -> Drawing:
     layout = find_layout(page)
-    box = layout.box_of(layout.together(layout.shapes)) if layout.shapes else layout.paper.box
+    box = layout.shown_box(layout.together(layout.shapes)) if layout.shapes else layout.paper.box
     text = [line for line in layout.text if line.shared_with(box)]
     return Drawing(page.size, box, rotation_by_print(layout.words), text)
 

@@ -22,7 +22,7 @@ LAYOUT_VERSION = 1
 
 ENCODED_SIDE = 300  # a smaller figure is cut from a closer reading of the scan
 MARGIN = 0.03
-MIN_PLAIN_SHARE = 0.3
+MIN_PLAIN_SHARE, MIN_PLAIN_INK = 0.3, 0.97
 MIN_CUT_OUT_SPAN = 0.93
 
 
@@ -83,19 +83,21 @@ class Layout:
             for shape in filled_shapes(near, reach)
             if shape.box.shared_with(whole.box) and shape.box.shared_with(limit) == shape.box
         ]
-        whole = joined([whole, *loose])
-        # The encoder's view trims a plain plate by itself, and spares what is too faint to be ink.
-        is_plain = len(shapes) == len(self.shapes) and not self.text and self._holds_the_ink(whole)
-        fills = whole.box.area > MIN_PLAIN_SHARE * self.paper.box.area
-        return _all_of(self.paper) if is_plain and fills else whole
+        return joined([whole, *loose])
 
-    def _holds_the_ink(self, shape: Shape) -> bool:
-        """Whether no colour bar, label or stain of any size lies beside it."""
-        return bool(self.ink[shape.box.slices].sum() > 0.97 * self.ink.sum())
+    def shown_box(self, shape: Shape) -> Box:
+        """What an encoder is shown of a figure. That is all of a plain plate, since the encoder's
+        view trims it, and spares what is too faint to be ink.
+        """
+        is_alone = all(shape.box.shared_with(one.box) == one.box for one in self.shapes)
+        holds_the_ink = self.ink[shape.box.slices].sum() > MIN_PLAIN_INK * self.ink.sum()
+        fills = shape.box.area > MIN_PLAIN_SHARE * self.paper.box.area
+        is_plain = is_alone and holds_the_ink and fills and not self.text
+        return self.paper.box if is_plain else self.box_of(shape)
 
     def cut(self, shape: Shape, others: list[Shape], rotation: int) -> Image.Image:
         """The figure as an encoder should see it: without text, and without its neighbours."""
-        box = self.box_of(shape)
+        box = self.shown_box(shape)
         pixels = self.page.part(box, ENCODED_SIDE / max(box[2:])).copy()
         size = pixels.shape[1::-1]
         inner = box.moved(-self.paper.box.x, -self.paper.box.y)
@@ -131,12 +133,8 @@ def find_layout(page: Page) -> Layout:
     if shapes:
         shapes = separate_figures(shapes, ink)
     elif paper.is_picture or not prose:  # a picture from edge to edge, or a very faint one
-        shapes = [_all_of(paper)]
+        shapes = [Shape.of(np.ones(ink.shape, bool))]
     return Layout(page=page, papers=papers, ink=ink, shapes=shapes, words=words, prose=prose)
-
-
-def _all_of(paper: Paper) -> Shape:
-    return Shape.of(np.ones(paper.ink.shape, bool))
 
 
 def _without(paper: Paper, lines: list[Box]) -> Bools:
