@@ -118,6 +118,11 @@ def test_the_picture_chooses_among_the_meanings_of_an_old_name(model):
     assert firsts(model, scans)["species"].tolist() == [NAMES[0], NAMES[64]]
 
 
+def test_a_name_is_read_across_the_pieces_that_ocr_has_cut_it_into(model):
+    pieces = [("S NIGER.", Box(470, 1302, 150, 24)), ("BARUS N", Box(300, 1300, 200, 24))]
+    assert firsts(model, [scan_of([2], pieces)])["caption"][0] == "BARUS NIGER"
+
+
 def test_prey_and_food_plants_do_not_hide_the_animals_own_name(model):
     text = f"{NAMES[100]} and Quercus alba. {NAMES[2]}."
     first = firsts(model, [scan_of([2], [at_foot(text)])]).iloc[0]

@@ -55,7 +55,7 @@ def likeliest(text, vocabulary):
         ("Columba\nmigratoria", ["Columba migratoria"]),
         ("Columba (Ectopistes) migratoria", ["Columba migratoria"]),
         ("C0RVUS OSSIFRAGUS", ["Corvus ossifragus"]),
-        ("CORFUS OSSIPRAGUS,", ["Corvus ossifragus"]),
+        ("CORTES OSSIFRAGES,", ["Corvus ossifragus"]),
         ("Cœreba ﬂaveola", ["Coereba flaveola"]),
         ("Larva of Papilio Machaon on fennel", ["Papilio machaon"]),
         (

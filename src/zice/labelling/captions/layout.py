@@ -11,7 +11,7 @@ from zice.taxonomy.printed.mentions import Mention
 
 NUMBER = re.compile(r"\W*(?:(?:fig|f|no)\W*)?(\d{1,3}) ?[a-z]?\W*", re.IGNORECASE)
 # Gaps, in the height of a line.
-MAX_WORD_GAP, MAX_LINE_GAP, NEAR_LINES = 1.2, 0.7, 3
+MAX_WORD_GAP, MAX_OVERLAP, MAX_LINE_GAP, NEAR_LINES = 1.2, 3, 0.7, 3
 NEAR_SHARE = 0.25  # of a figure's size, within which text is by it too
 RIVAL_DISTANCE = 1.3  # a second figure that is no further than this leaves a number in doubt
 CENTRED = 0.08  # of the width of all figures
@@ -98,14 +98,18 @@ def _rows(lines: list[Line]) -> list[Line]:
             rows.append(line)
         else:
             text, box = rows[number]
-            rows[number] = Line(f"{text} {line.text}", _around([box, line.box]))
+            rest = line.text
+            if box.right - line.box.x > line.box.height / 2:
+                # Each piece has then read a letter of the other.
+                text, rest = re.sub(r" [A-Za-z]$", "", text), re.sub(r"^[A-Za-z] ", "", rest)
+            rows[number] = Line(f"{text} {rest}", _around([box, line.box]))
     return sorted(rows, key=lambda row: row.box.y)
 
 
 def _goes_on(row: Line, line: Line) -> bool:
     height = min(row.box.height, line.box.height)
     return (
-        -height < line.box.x - row.box.right < MAX_WORD_GAP * height
+        -MAX_OVERLAP * height < line.box.x - row.box.right < MAX_WORD_GAP * height
         and abs(_offset(row.box, line.box)[1]) < height / 2
         and not (NUMBER.fullmatch(row.text) and NUMBER.fullmatch(line.text))
     )

@@ -17,7 +17,7 @@ from zice.taxonomy.spelling import without_accents
 
 LETTERS_PER_EDIT, STRICT_LETTERS_PER_EDIT = 5, 7
 MAX_EDITS = 4
-EDGE = 4
+PARTS = (slice(4), slice(-8, -4), slice(-4, None))
 
 
 class Spellings:
@@ -38,21 +38,22 @@ class Spellings:
         )
         if not limit:
             return [], 0
-        # OCR rarely spoils both ends, so only keys that share an end are compared.
-        starts, ends = self._pools
-        pool = starts.get(key[:EDGE], []) + ends.get(key[-EDGE:], [])
+        # OCR rarely spoils every part, so only keys that share one are compared.
+        pool = [
+            other for n, part in enumerate(PARTS) for other in self._pools[n].get(key[part], ())
+        ]
         found = process.extract(key, pool, scorer=OSA.distance, score_cutoff=limit, limit=None)
         edits = min((int(distance) for _, distance, _ in found), default=0)
         keys = {other for other, distance, _ in found if distance == edits}
         return sorted({name for other in keys for name in self[other]}), edits
 
     @cached_property
-    def _pools(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        starts, ends = defaultdict(list), defaultdict(list)
-        for key in self.names:
-            starts[key[:EDGE]].append(key)
-            ends[key[-EDGE:]].append(key)
-        return starts, ends
+    def _pools(self) -> list[dict[str, list[str]]]:
+        pools: list[dict[str, list[str]]] = [defaultdict(list) for _ in PARTS]
+        for pool, part in zip(pools, PARTS, strict=True):
+            for key in self.names:
+                pool[key[part]].append(key)
+        return pools
 
 
 class Vocabulary:
