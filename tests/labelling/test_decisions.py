@@ -18,6 +18,7 @@ from zice.labelling.decisions.lessons import lessons
 from zice.labelling.decisions.merging import in_force, merge
 from zice.labelling.decisions.reading import read_acts
 from zice.labelling.decisions.taxa import with_lineages
+from zice.pages.drawings import find_drawings
 from zice.taxonomy.backbone import Backbone
 
 BACKBONE = Backbone(ROOT / "tests/formats/2/model/backbone.parquet")
@@ -179,6 +180,14 @@ def test_a_figure_is_learnt_as_it_was_seen(tmp_path):
     assert len(seen) == 2 and not problems
     assert np.array_equal(seen["corrected"], np.rot90(pixels[20:60, 10:70], -1))
     assert np.array_equal(seen["not an animal"], pixels[:, 100:190])
+
+
+def test_a_decided_box_is_not_cropped_again(tmp_path):
+    plate = Image.new("RGB", (400, 300), "ivory")
+    plate.paste(Image.effect_noise((120, 90), 80), (140, 100))
+    plate.save(path := tmp_path / "plate.png")
+    images = pd.DataFrame({"digest": ["a", "b"], "path": [str(path), f"{path}#xywh=5,5,390,290"]})
+    assert [one.is_whole for one in find_drawings(images, tmp_path).values()] == [False, True]
 
 
 def test_a_page_of_a_moved_book(tmp_path):

@@ -16,6 +16,7 @@ from zice.pages.text import large_print
 from zice.pages.turning import rotation_by_print
 from zice.parallel import thread_map
 from zice.progress import progress
+from zice.sources.scans import Location
 from zice.storage.cache import cached
 
 COLUMNS = ["digest", "width", "height", "box", "rotation", "text"]
@@ -29,8 +30,9 @@ def find_drawings(
 
     def find(digest: str) -> bytes:
         try:
-            page = Page(paths[digest])
-            return json.dumps(_photograph(page) if photographs else find_drawing(page)).encode()
+            page, is_cut = Page(paths[digest]), bool(Location.parse(paths[digest]).box)
+            drawing = _photograph(page) if photographs else find_drawing(page, is_cut)
+            return json.dumps(drawing).encode()
         except UnreadableImage as error:
             raise ZiceError(f"{paths[digest]}: {error}.") from error
 
@@ -41,8 +43,11 @@ def find_drawings(
     return {d: _drawing(*json.loads(value)) for d, value in cached(folder, paths, find_all).items()}
 
 
-def find_drawing(page: Page) -> Drawing:
+def find_drawing(page: Page, is_cut: bool = False) -> Drawing:
+    """A region that a person has cut out and turned only loses its text."""
     layout = find_layout(page)
+    if is_cut:
+        return Drawing(page.size, Box(0, 0, *page.size), 0, layout.text)
     box = layout.shown_box(layout.together(layout.shapes)) if layout.shapes else layout.paper.box
     text = [line for line in layout.text if line.shared_with(box)]
     return Drawing(page.size, box, rotation_by_print(layout.words), text)
