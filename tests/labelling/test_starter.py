@@ -69,7 +69,7 @@ def test_the_review_page_links_to_exemplars_and_shows_a_scan_without_an_animal(l
 
 def test_the_starter_is_small_holds_no_images_and_reaches_every_family():
     assert sum(file.stat().st_size for file in STARTER.iterdir()) <= 20_000_000
-    kinds = {".md", ".json", ".csv", ".parquet", ".npz", ".safetensors"}
+    kinds = {".md", ".json", ".csv", ".parquet", ".npy", ".npz", ".safetensors"}
     assert {file.suffix for file in STARTER.iterdir()} <= kinds
     for table in STARTER.glob("*.parquet"):
         assert not any("binary" in str(kind) for kind in pq.read_schema(table).types)

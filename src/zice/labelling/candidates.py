@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
+from zice.config.study import STARTER
 from zice.errors import ZiceError
 from zice.labelling.building import with_prompts
 from zice.labelling.final import PLATE
@@ -32,6 +33,11 @@ def choose_candidates(
     ranker = fitted.ranker
     if checklist is None:
         table = _species_within(within or "", backbone)
+        # The starter's backbone has every species for the sake of captions. To encode all their
+        # names would take up to an hour.
+        if model.folder == STARTER:
+            listed = table["species"].isin(fitted.species["species"])
+            table = table[listed] if listed.any() else table
     else:
         table = _from_checklist(list(checklist), backbone, place_new=ranker.names is not None)
         if within is not None:

@@ -34,7 +34,7 @@ from zice.taxonomy.backbone import Backbone
 from zice.version import __version__
 
 FORMAT = 2
-PROTOTYPE_ERROR, NAME_ERROR = 0.05, 0.2  # what storing may add to a score, in logits
+PROTOTYPE_ERROR, NAME_ERROR = 0.08, 0.25  # what storing may add to a score, in logits
 EXEMPLAR_LEVELS = 31  # on each side of zero
 
 

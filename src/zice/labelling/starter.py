@@ -34,30 +34,38 @@ HEADINGS = {
 
 
 def pack_starter(model: Path, note: str, folder: Path) -> None:
-    """Leave out the encoder, the thumbnails, the trials, and the backbone's other species."""
+    """Leave out the encoder, the thumbnails, the trials, and what the backbone can spare."""
     saved = SavedModel.load(model)
     tables = (f"{name}.parquet" for name in ("backbone", "exemplars", "trials"))
     left_out = shutil.ignore_patterns(".*", "encoder", *tables)
     shutil.copytree(model, folder, ignore=left_out, dirs_exist_ok=True)
     exemplars = saved.fitted.exemplars.table.drop(columns="thumbnail")
     save_compact(pa.Table.from_pandas(exemplars), folder / "exemplars.parquet")
-    taxa = _own_taxa(saved.backbone, saved.fitted.species["species"])
-    save_compact(taxa, folder / "backbone.parquet")
+    taxa = _small_backbone(saved.backbone, saved.fitted.species["species"])
+    save_compact(taxa, folder / "backbone.parquet", in_order=["id", "name", "genus", "accepted"])
     save_text(_card(saved, note), folder / "README.md")
     if (size := sum(file.stat().st_size for file in folder.iterdir())) > MAX_BYTES:
         raise ZiceError(f"The starter model has {size:,} bytes, past its limit of {MAX_BYTES:,}.")
 
 
-def _own_taxa(backbone: Backbone, species: pd.Series) -> pa.Table:
-    """All higher taxa, and the model's species with their synonyms."""
-    taxa = pq.read_table(backbone.path)
-    is_own = pc.field("name").isin(pa.array(species, pa.string()))
-    synonyms = pc.field("accepted").isin(taxa.filter(is_own)["id"].combine_chunks())
-    taxa = taxa.filter(is_own | synonyms | ~pc.match_substring(pc.field("name"), " "))
-    # Only subspecies need their parents, whose keys hardly compress.
-    column = taxa.column_names.index("parent")
-    taxa = taxa.set_column(column, "parent", pa.nulls(len(taxa), pa.string()))
-    return taxa.sort_by([(key, "ascending") for key in (*LINEAGE, "name")])
+def _small_backbone(backbone: Backbone, species: pd.Series) -> pa.Table:
+    """Every name down to species, so that any caption is understood.
+
+    Only higher taxa, the model's species and their synonyms keep their authors.
+    """
+    taxa = backbone.where(pc.scalar(True)).sort_values([*LINEAGE, "name"])
+    is_own = taxa["name"].isin(species) | ~taxa["name"].str.contains(" ")
+    is_own |= taxa["accepted"].isin(taxa["id"][taxa["name"].isin(species)])
+    # Only subspecies need their parents. The dump's keys hardly compress, and a count does.
+    taxa = taxa[is_own | (taxa["rank"] == "species")]
+    keys = pd.Series([f"{number:07d}" for number in range(len(taxa))], taxa["id"].array)
+    taxa = taxa.assign(
+        id=keys.array,
+        parent=None,
+        accepted=taxa["accepted"].map(keys),
+        author=taxa["author"].where(is_own),
+    )
+    return pa.Table.from_pandas(taxa, pq.read_schema(backbone.path), preserve_index=False)
 
 
 def _card(model: SavedModel, note: str) -> str:

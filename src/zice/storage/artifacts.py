@@ -1,5 +1,6 @@
 """The files in which stages meet: Parquet tables, and NPY arrays whose rows a table names."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,17 +11,29 @@ import pyarrow.parquet as pq
 from zice.errors import ZiceError
 from zice.storage.atomic import atomic
 
+LARGE_PAGE = 1 << 24
+
 
 def save_table(table: pd.DataFrame, path: Path) -> None:
     with atomic(path) as scratch:
         table.to_parquet(scratch, index=False)
 
 
-def save_compact(table: pa.Table, path: Path) -> None:
-    """Slower to write than `save_table`, and about half the size for columns of names."""
+def save_compact(table: pa.Table, path: Path, in_order: Sequence[str] = ()) -> None:
+    """Slower to write than `save_table`, and about half the size for columns of names.
+
+    In the columns `in_order`, most cells start as the one before does.
+    """
     with atomic(path) as scratch:
         pq.write_table(
-            table, scratch, compression="zstd", compression_level=15, use_dictionary=False
+            table,
+            scratch,
+            compression="zstd",
+            compression_level=15,
+            use_dictionary=False,
+            column_encoding=dict.fromkeys(in_order, "DELTA_BYTE_ARRAY") or None,
+            data_page_size=LARGE_PAGE,
+            max_rows_per_page=LARGE_PAGE,
         )
 
 
