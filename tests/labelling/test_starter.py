@@ -20,7 +20,12 @@ from zice.labelling.judge import NO_ANIMAL
 from zice.labelling.model import SavedModel
 from zice.ranks import LEVELS
 
-KINGFISHERS = (72, 154, 712, 860)  # Gould's plate, among foliage, in the picture of the review page
+KINGFISHERS = (
+    105,
+    105,
+    605,
+    601,
+)  # Gould's plate, among foliage, in the picture of the review page
 PROSE = (
     "We left the harbour early in the morning, and by noon had lost sight of the town. The wind "
     "held for three days, during which little happened that deserves to be written down. "

@@ -5,7 +5,7 @@ const $ = (id) => document.getElementById(id);
 const clamp = (value, low, high) => Math.max(Math.min(value, high), low);
 const numeral = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${numeral(count)} ${noun}${count === 1 ? "" : "s"}`;
-const percent = (probability) => `${Math.min(Math.round(100 * probability), 99)}%`;
+const percent = (probability) => (probability < 0.005 ? "<1%" : `${Math.min(Math.round(100 * probability), 99)}%`);
 const imagePath = (name) => `images/${name}.jpg`;
 const isWebAddress = (text) => /^https?:\/\/\S+$/.test(text) && URL.canParse(text);
 
