@@ -113,7 +113,8 @@ def _as_lineages(rows: pd.DataFrame) -> pd.DataFrame:
 def _tree(lineages: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
     """Each taxon once, with its parent's row as `link`; and the row of each lineage's finest."""
     codes = lineage_codes(lineages)
-    finest, parts = np.full(len(lineages), NONE), []
+    finest = np.full(len(lineages), NONE)
+    parts: list[pd.DataFrame] = []
     for level, rank in enumerate(LEVELS):
         named = np.flatnonzero(codes[:, level] != GAP)
         first = named[np.unique(codes[named, level], return_index=True)[1]]
