@@ -103,8 +103,8 @@ class Layout:
         inner = box.moved(-self.paper.box.x, -self.paper.box.y)
         if near := [other for other in others if other.box.shared_with(inner)]:
             masks = np.zeros((2, *self.ink.shape), np.uint8)
-            for mask, part in zip(masks, (shape, joined(near)), strict=True):
-                mask[part.box.slices] = part.mask
+            for mask, one in zip(masks, (shape, joined(near)), strict=True):
+                mask[one.box.slices] = one.mask
             foreign = cv2.dilate(masks[1][inner.slices], disc(2)) & ~masks[0][inner.slices]
             pixels[cv2.resize(foreign, size) > 0] = self.paper.colour_at(inner)
         lines = [part for line in self.text if (part := line.shared_with(box))]

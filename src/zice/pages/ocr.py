@@ -2,16 +2,13 @@
 
 import threading
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
 from zice.images.boxes import Box
 from zice.pages.page import Page
-
-if TYPE_CHECKING:
-    from rapidocr import RapidOCR
 
 LINE_HEIGHT = 48  # what the recogniser takes
 LEGIBLE_HEIGHT = 22
@@ -51,18 +48,18 @@ def read_line(page: Page, box: Box, rotation: int) -> Reading:
 
 
 def _as_input(pixels: np.ndarray, size: list[int]) -> np.ndarray:
-    filter = cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_CUBIC
-    scaled = cv2.resize(pixels, size, interpolation=filter)
+    method = cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_CUBIC
+    scaled = cv2.resize(pixels, size, interpolation=method)
     return cv2.dnn.blobFromImage(scaled, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
 
 
-def _models() -> "RapidOCR":
+def _models() -> Any:
     with _loading:
         return _load()
 
 
 @cache
-def _load() -> "RapidOCR":
+def _load() -> Any:
     from rapidocr import RapidOCR
 
     # One page to a core, as with the encoder.

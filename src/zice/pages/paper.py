@@ -105,7 +105,7 @@ def _strip(inked: Floats) -> int:
     full = np.flatnonzero(near > 0.6)
     if not len(full) or full[0] > 0.02 * len(inked):
         return 0
-    level = np.quantile(inked, 0.05) + 0.06
+    level = float(np.quantile(inked, 0.05)) + 0.06
     bare = full[0] + np.flatnonzero(near[full[0] :] < min(level, 0.35))
     is_abrupt = len(bare) and (near[full[0] : bare[0]] < 0.6).sum() < 0.05 * len(inked)
     return int(bare[0]) + 1 if is_abrupt else 0
@@ -135,7 +135,8 @@ def _lone_rectangle(ink: np.ndarray, on_bed: bool) -> Box | None:
     if not len(areas) or areas.max() < MIN_INNER_AREA / (1 + 2 * on_bed) * ink.size:
         return None
     for row in np.flatnonzero((areas > 0.05 * areas.max()) & (areas < areas.max())):
-        is_label = areas[row] > MIN_RECTANGULAR * np.prod(cv2.minAreaRect(outlines[row])[1])
+        _, (width, height), _ = cv2.minAreaRect(outlines[int(row)])
+        is_label = areas[row] > MIN_RECTANGULAR * width * height
         if areas[row] > 0.4 * areas.max() or not (on_bed or is_label):
             return None
     shape = cv2.drawContours(np.zeros_like(ink), outlines, int(areas.argmax()), (1,), cv2.FILLED)

@@ -9,7 +9,7 @@ from zice.images.boxes import Box
 MIN_GLYPHS = 80
 MIN_LINES = 5
 MIN_LINE_GLYPHS = 10
-MAX_RAGGED = 0.35  # the spread of the lines' thickness, as a share of the usual one
+MAX_RAGGED = 0.7  # how far a line's thickness may stray, as a share of its letters' height
 
 
 def prose_lines(pixels: np.ndarray) -> list[Box]:
@@ -39,7 +39,7 @@ def _lines(glyphs: Bools, middles: np.ndarray, height: float, along: int) -> lis
     members = np.bincount(labels[*middles.round().astype(int).T[::-1]], minlength=count)
     length = stats[:, 2 + along]
     thickness = stats[:, cv2.CC_STAT_AREA] / length
-    is_line = (abs(thickness / height - 1) < 2 * MAX_RAGGED) & (length > 4 * height)
+    is_line = (np.abs(thickness / height - 1) < MAX_RAGGED) & (length > 4 * height)
     is_line &= stats[:, 3 - along] < 3 * height + 0.04 * length
     is_line[0] = False
     is_long = is_line & (members >= MIN_LINE_GLYPHS) & (length > 15 * height)

@@ -43,10 +43,12 @@ def bold_parts(contrast: np.ndarray) -> list[Shape]:
     """The large, strongly coloured things in a scene that is otherwise drawn in faint lines."""
     side = max(contrast.shape)
     bold = cv2.threshold(contrast, 0, 1, cv2.THRESH_OTSU)[1]
-    solid = np.zeros_like(bold)
+    solid = np.zeros(bold.shape, bool)
     for shape in filled_shapes(cv2.morphologyEx(bold, cv2.MORPH_CLOSE, disc(0.002 * side))):
         solid[shape.box.slices] |= shape.mask
-    shapes = filled_shapes(cv2.morphologyEx(solid, cv2.MORPH_OPEN, disc(0.008 * side)))
+    shapes = filled_shapes(
+        cv2.morphologyEx(solid.view(np.uint8), cv2.MORPH_OPEN, disc(0.008 * side))
+    )
     parts = [part for shape in shapes for part in taken_apart(shape)]
     largest = max((part.area for part in parts), default=0)
     return [part for part in parts if part.area > max(0.3 * largest, 0.04 * contrast.size)]

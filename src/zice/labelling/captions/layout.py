@@ -79,7 +79,7 @@ class Layout:
 
     def _is_title(self, box: Box) -> bool:
         """Whether it is centred under the whole sheet."""
-        sheet = _around(self.figures)
+        sheet = Box.around(self.figures)
         is_below = all(_offset(box, figure)[1] > figure.height / 4 for figure in self.figures)
         return is_below and abs(_offset(box, sheet)[0]) < max(CENTRED * sheet.width, box.width / 2)
 
@@ -102,7 +102,7 @@ def _rows(lines: list[Line]) -> list[Line]:
             if box.right - line.box.x > line.box.height / 2:
                 # Each piece has then read a letter of the other.
                 text, rest = re.sub(r" [A-Za-z]$", "", text), re.sub(r"^[A-Za-z] ", "", rest)
-            rows[number] = Line(f"{text} {rest}", _around([box, line.box]))
+            rows[number] = Line(f"{text} {rest}", Box.around([box, line.box]))
     return sorted(rows, key=lambda row: row.box.y)
 
 
@@ -120,7 +120,7 @@ def _blocks(rows: list[Line]) -> list[Block]:
     for text, box in rows:
         if block := next((b for b in reversed(blocks) if _follows(b.last, box)), None):
             block.rows.append(text)
-            block.box, block.last = _around([block.box, box]), box
+            block.box, block.last = Box.around([block.box, box]), box
         else:
             blocks.append(Block([text], box, box))
     return blocks
@@ -143,8 +143,3 @@ def _gap(a: Box, b: Box) -> float:
 def _offset(a: Box, b: Box) -> tuple[float, float]:
     """How far the centre of `a` is to the right of that of `b`, and below it."""
     return (a.x + a.right - b.x - b.right) / 2, (a.y + a.bottom - b.y - b.bottom) / 2
-
-
-def _around(boxes: list[Box]) -> Box:
-    left, top, right, bottom = zip(*(box.edges for box in boxes), strict=True)
-    return Box.between(min(left), min(top), max(right), max(bottom))
