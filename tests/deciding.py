@@ -1,6 +1,7 @@
 """Tables of labels and of decisions, written by hand as ZICE and its review page write them."""
 
 import hashlib
+import re
 from itertools import count
 
 import pandas as pd
@@ -37,7 +38,13 @@ def act(by, what, scan="a.jpg", rejected=None, replaces=(), **cells):
     row |= {"name": name, "rank": rank, "lineage": lineage, "identified_by": by}
     row |= {"decision": "corrected" if what == name else what, "format": 2, "rotation": 0}
     row |= {"date": "2027-03-13", "time": f"{time.isoformat()}.250Z", "id": f"a{number}"}
-    return row | {"replaces": " ".join(other["id"] for other in replaces)} | cells
+    row |= {"replaces": " ".join(other["id"] for other in replaces)} | cells
+    return row | {column: lettered(row.get(column, "")) for column in ("box", "redrawn_box")}
+
+
+def lettered(box):
+    """A box of the labels, as decisions give it."""
+    return re.sub(r"(\d+),(\d+),(\d+),(\d+)", r"x\1 y\2 w\3 h\4", box)
 
 
 def old_act(by, name, scan="a.jpg", date="2027-03-13", **cells):

@@ -162,13 +162,13 @@ def test_identifiers_are_unique(export):
     assert problems == dict.fromkeys(["a.jpg", "b.jpg"], to_check.SHARED_IDENTIFIER)
 
 
-@pytest.mark.parametrize("box", ["1,001,001,000,100", "1001001000100", "100;100;1000;100"])
-def test_a_box_that_a_spreadsheet_took_for_a_number(export, box):
-    sheet = [label(**LEFT), label(**RIGHT)]
-    records, _ = export(sheet, act("A", "Alca torda", box=box))
-    assert records["scientificName"].tolist() == ["Corvidae", "Alca torda"]
-    with pytest.raises(ZiceError, match=r"the box `1E\+12`"):
-        export(sheet, act("A", "Alca torda", box="1E+12"))
+def test_a_box_that_a_spreadsheet_took_for_a_number_misplaces_no_decision(export):
+    regrouped = {"box": "101,200,300,400"}
+    named = act("A", "Alca torda", box="10,1200,300,400")
+    with pytest.raises(ZiceError, match="`101,200,300,400`, which was `10,1200,300,400`"):
+        export([label(**regrouped)], named)
+    with pytest.raises(ZiceError, match="`box` is `101,200,300,400`, and must be like"):
+        export([label(box="10,1200,300,400")], named | regrouped)
 
 
 def test_format_1_needs_one_scan_of_one_figure(export, tmp_path):

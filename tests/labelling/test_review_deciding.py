@@ -166,7 +166,7 @@ def test_a_box_around_two_figures_is_split_and_one_is_drawn_on_a_text_page(
     browser.click(".tile")
     browser.press(",", "]", Keys.RIGHT, "\n", "Larus\n")
     rows = browser.export(tmp_path / "a.csv").query("decision == 'redrawn'")
-    drawn = [[int(side) for side in box.split(",")] for box in rows["redrawn_box"]]
+    drawn = [[int(side[1:]) for side in box.split()] for box in rows["redrawn_box"]]
     assert drawn[:2] == [pytest.approx(left, abs=3), pytest.approx(right, abs=3)]
     assert drawn[2][0] == pytest.approx(300, abs=1) and drawn[2][1] < 200
     assert rows["rotation"].tolist() == ["0", "0", "90"]

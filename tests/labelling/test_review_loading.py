@@ -7,7 +7,7 @@ import random
 import shutil
 
 import pytest
-from deciding import TAXA, act, decisions, old_act, saved
+from deciding import TAXA, act, decisions, lettered, old_act, saved
 from reviewing import LEFT
 from selenium.webdriver.common.keys import Keys
 
@@ -82,7 +82,7 @@ SPREADSHEETS = [
     {"separator": ";", "encoding": "cp1252", "date": "13.03.2027", "format": "2,00"},
     {"separator": "\t", "encoding": "utf-16", "date": "3/13/27", "time": "3/13/2027 9:05:00 AM"},
     {"encoding": "utf-8-sig", "title": "Our birds,,\r\n\r\n", "date": "46459", "rotation": "0.0"},
-    {"box": "100120300400", "date": "13-Mar-27", "decision": "Corrected "},
+    {"box": "X100  Y120 W300 H400", "date": "13-Mar-27", "decision": "Corrected "},
 ]
 
 
@@ -98,7 +98,7 @@ def test_files_that_a_spreadsheet_has_saved_load_as_they_were(browser, crows, tm
     rows = browser.export(tmp_path / "all.csv")
     columns = ["identified_by", "date", "box", "rotation", "decision", "format"]
     assert rows[columns].drop_duplicates().to_numpy().tolist() == [
-        ["'" + person.replace("\n", " "), "2027-03-13", str(LEFT), "0", "corrected", "2"]
+        ["'" + person.replace("\n", " "), "2027-03-13", lettered(str(LEFT)), "0", "corrected", "2"]
     ]
     assert rows["time"][1] == "2027-03-13T09:05:00.000Z"
 
@@ -108,7 +108,7 @@ def test_a_faulty_file_is_refused_whole_with_its_reason(browser, crows, tmp_path
     faults = {
         "newer release": resaved([good, row | {"format": 3}]),
         "in row 3, “maybe” is none of": resaved([good, row | {"decision": "maybe"}]),
-        "the box “1.0012E+11”": resaved([good, row | {"box": "1.0012E+11"}]),
+        "the box “101,200,300,400”": resaved([good, row | {"box": "101,200,300,400"}]),
         "could be 2027-02-01 or 2027-01-02": resaved([old_act("Ada", "Aves", date="1/2/2027")]),
         "quotation mark": resaved([good]) + b'"cut off',
         "Save it as CSV": b"PK\x03\x04",

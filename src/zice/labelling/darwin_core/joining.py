@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from zice.errors import ZiceError
 from zice.labelling.darwin_core.labels import LabelledFigure, LabelledScan
 from zice.labelling.decisions import to_check
 from zice.labelling.decisions.acts import DROPPED, NAMINGS, OPINIONS, Act
@@ -31,6 +32,7 @@ def join(
     subjects = []
     for scan in scans:
         own = by_image.get(scan.digest or scan.file, [])
+        _check_boxes(scan, own)
         figures, whole = decided_figures(own, [figure.box for figure in scan.figures])
         if whole or (not scan.figures and any(figure.box is None for figure in figures)):
             whole = [act for act in own if not act.digest]
@@ -42,6 +44,18 @@ def join(
         for figure in figures:
             problems += _problems(scan, figure)
     return subjects, problems
+
+
+def _check_boxes(scan: LabelledScan, acts: list[Act]) -> None:
+    """A spreadsheet that saves the labels turns `10,1200,300,400` into `101,200,300,400`."""
+    labelled = {figure.box for figure in scan.figures if figure.box}
+    by_digits = {int("".join(str(abs(side)) for side in box)): box for box in labelled}
+    for box in (act.box for act in acts if act.box and act.box not in labelled):
+        if moved := by_digits.get(int("".join(map(str, box)))):
+            raise ZiceError(
+                f"The labels give a figure of `{scan.file}` the box `{moved}`, which was `{box}` "
+                "until a spreadsheet took it for a number. Give them as `zice label` wrote them."
+            )
 
 
 def _problems(scan: LabelledScan, figure: DecidedFigure) -> Iterator[Problem]:

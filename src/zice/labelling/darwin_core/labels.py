@@ -1,6 +1,7 @@
 """Read tables of labels back into scans and figures."""
 
 import datetime
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,12 +9,13 @@ from pathlib import Path
 from zice.errors import ZiceError
 from zice.images.boxes import Box
 from zice.labelling.decisions.acts import Lineage
-from zice.labelling.decisions.figures import parse_box
 from zice.labelling.decisions.taxa import RANKS
 from zice.labelling.table import LABEL_COLUMNS, SAFE_COLUMNS
 from zice.storage.tables import Table, given_table
 
 Row = dict[str, str]
+
+FOUR_NUMBERS = re.compile(r"(-?\d+)" + r"[,;.'\s]+(-?\d+)" * 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,7 @@ def _is_text(row: Row) -> bool:
 
 def _figure(rows: list[Row], origin: Table) -> LabelledFigure:
     rows = sorted(rows, key=lambda row: (len(row["position"]), row["position"]))
-    first, box = rows[0], parse_box(rows[0]["box"])
+    first, box = rows[0], _box(rows[0]["box"])
     if first["box"] and not box:
         raise ZiceError(
             f"{origin if isinstance(origin, Path) else 'Labels'}: the box `{first['box']}` on "
@@ -90,3 +92,9 @@ def _figure(rows: list[Row], origin: Table) -> LabelledFigure:
         )
     shortlist = [tuple(row[rank] or None for rank in RANKS) for row in rows if row["kingdom"]]
     return LabelledFigure(box, first, shortlist)
+
+
+def _box(text: str) -> Box | None:
+    found = FOUR_NUMBERS.fullmatch(text)
+    box = Box(*map(int, found.groups())) if found else None
+    return box if box and box.width > 0 and box.height > 0 else None

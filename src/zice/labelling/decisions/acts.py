@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from zice.images.boxes import Box
+
 ACCEPTED, CORRECTED = "accepted", "corrected"
 WRONG, UNIDENTIFIABLE = "wrong", "cannot be identified"
 NO_ANIMAL, DROPPED = "not an animal", "dropped"
@@ -34,8 +36,8 @@ class Act:
     places: frozenset[Place]  # one for each copy of the row, since the scan may have moved
     digest: str = ""
     figure: str = ""
-    box: str = ""  # as written, since a spreadsheet may have taken it for a number
-    redrawn_box: str = ""
+    box: Box | None = None
+    redrawn_box: Box | None = None
     rotation: int = 0
     id: str = ""
     replaces: tuple[str, ...] = ()

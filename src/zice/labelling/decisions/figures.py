@@ -1,6 +1,5 @@
 """Sort the acts on one scan by the figure that they mean."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +10,6 @@ from zice.labelling.decisions.acts import Act
 from zice.labelling.decisions.merging import Merged, merge
 
 MIN_OVERLAP = 0.5  # intersection over union
-FOUR_NUMBERS = re.compile(r"(-?\d+)" + r"[,;.'\s]+(-?\d+)" * 3)
 
 
 @dataclass
@@ -38,7 +36,7 @@ def decided_figures(
     figures: dict[int, DecidedFigure] = {}
     boxes = list(labelled)
     for act in (act for act in acts if act.digest):
-        box, redrawn = (_read_box(text, labelled, act) for text in (act.box, act.redrawn_box))
+        box, redrawn = act.box, act.redrawn_box
         matches = (_best(box, known) for known in (labelled, boxes) if box)
         place = next((place for place in matches if place is not None), None)
         if place is None and box is None and boxes:
@@ -72,30 +70,6 @@ def overlap(first: Box, second: Box) -> float:
     return shared / (first.width * first.height + second.width * second.height - shared)
 
 
-def parse_box(text: str) -> Box | None:
-    found = FOUR_NUMBERS.fullmatch(text)
-    box = Box(*map(int, found.groups())) if found else None
-    return box if box and box.width > 0 and box.height > 0 else None
-
-
 def _best(box: Box, boxes: Sequence[Box | None]) -> int | None:
     overlaps = [overlap(box, other) if other else 0 for other in boxes]
     return overlaps.index(max(overlaps)) if max(overlaps, default=0) >= MIN_OVERLAP else None
-
-
-def _read_box(text: str, labelled: Sequence[Box | None], act: Act) -> Box | None:
-    """A spreadsheet takes `10,1200,300,400` for a number, and moves or drops its commas."""
-    box = parse_box(text)
-    if not text or (box and box in labelled):
-        return box
-    digits = re.sub(r"\D|\.0+$", "", text).lstrip("0")
-    alike = [
-        known for known in labelled if known and "".join(map(str, known)).lstrip("0") == digits
-    ]
-    if box := alike[0] if len(alike) == 1 else box:
-        return box
-    raise ZiceError(
-        f"{act.place.table or 'Decisions'}: the box `{text}` on `{act.place.scan}` is not "
-        "`x,y,width,height`. A spreadsheet may have taken it for a number. Export from the review "
-        "page again."
-    )

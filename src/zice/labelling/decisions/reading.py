@@ -1,5 +1,6 @@
 """Read tables of decisions of either format, also after a spreadsheet has saved them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from zice.errors import ZiceError
+from zice.images.boxes import Box
 from zice.labelling.decisions.acts import (
     CORRECTED,
     DECISIONS,
@@ -29,6 +31,8 @@ COLUMNS = [
     *("file", "name", "rank", "decision", "identified_by", "date", "scan", "format"),
     *("digest", "figure", "box", "rotation", "redrawn_box", "lineage", "time", "id", "replaces"),
 ]
+# A spreadsheet would take `10,1200,300,400` for a number, and save it as `101,200,300,400`.
+BOX = re.compile(r"x(\d+) y(\d+) w([1-9]\d*) h([1-9]\d*)")
 
 
 def read_acts(tables: Iterable[Table]) -> list[Act]:
@@ -37,8 +41,8 @@ def read_acts(tables: Iterable[Table]) -> list[Act]:
     for number, table in enumerate(tables):
         for row, act in enumerate(_read(table)):
             twin = acts.setdefault(_identity(act), act)
-            # A spreadsheet may have cut the seconds off one copy, or the commas out of its box.
-            kept = max(twin, act, key=lambda act: (act.time, act.box.count(",") == 3))
+            # A spreadsheet may have cut the seconds off one copy.
+            kept = max(twin, act, key=lambda act: act.time)
             acts[_identity(act)] = replace(
                 kept, places=twin.places | act.places, rows=twin.rows | {number: row}
             )
@@ -59,7 +63,7 @@ def read_acts(tables: Iterable[Table]) -> list[Act]:
 def _identity(act: Act) -> tuple[str, ...]:
     """Rows with one `id` that say different things were edited, and both count."""
     place = (act.digest,) if act.digest else (act.place.file, act.place.scan)
-    which = (act.id,) if act.id else (act.box, act.date, act.time)
+    which = (act.id,) if act.id else (str(act.box), act.date, act.time)
     return act.identified_by.casefold(), act.decision, act.name.casefold(), *place, *which
 
 
@@ -128,8 +132,8 @@ def _act(row: dict[str, str], path: Path | None) -> Act:
         places=frozenset([place]),
         digest=row["digest"],
         figure=row["figure"],
-        box=row["box"] or row["redrawn_box"],
-        redrawn_box=row["redrawn_box"],
+        box=_box(row, "box") or _box(row, "redrawn_box"),
+        redrawn_box=_box(row, "redrawn_box"),
         rotation=rotation,
         id=row["id"],
         replaces=tuple(row["replaces"].split()),
@@ -138,6 +142,13 @@ def _act(row: dict[str, str], path: Path | None) -> Act:
 
 def _tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).split())
+
+
+def _box(row: dict[str, str], column: str) -> Box | None:
+    found = BOX.fullmatch(_tidy(row[column]).lower())
+    if row[column] and not found:
+        raise ValueError(f"`{column}` is `{row[column]}`, and must be like `x10 y20 w300 h400`.")
+    return Box(*map(int, found.groups())) if found else None
 
 
 def _whole_number(row: dict[str, str], column: str, least: int) -> int:

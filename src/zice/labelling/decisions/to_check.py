@@ -61,7 +61,7 @@ class Problem(NamedTuple):
             "; ".join(details),
             tables,
             last.digest,
-            last.box,
+            str(last.box or ""),
         )
 
 

@@ -6,6 +6,11 @@ const boxes = {
 
   parse: (text) => (/^\d+,\d+(,0*[1-9]\d*){2}$/.test(text) ? text.split(",").map(Number) : null),
 
+  // In a file, letters keep a spreadsheet from taking 10,1200,300,400 for 101,200,300,400.
+  toCell: (text) => text.replace(/^(\d+),(\d+),(\d+),(\d+)$/, "x$1 y$2 w$3 h$4"),
+
+  fromCell: (cell) => cell.match(/^x(\d+)\s+y(\d+)\s+w([1-9]\d*)\s+h([1-9]\d*)$/i)?.slice(1).map(Number),
+
   between(left, top, right, bottom) {
     const [x, y] = [Math.round(left), Math.round(top)];
     return [x, y, Math.round(right) - x, Math.round(bottom) - y];

@@ -15,7 +15,7 @@ const exporting = {
   cells(act) {
     const scans = cards.byDigest.get(act.digest) ?? [];
     const scan = scans.find((each) => each.name === act.scan) ?? scans[0];
-    const row = scan ? { ...act, file: scan.location } : act;
+    const row = { ...act, file: scan?.location ?? act.file, box: boxes.toCell(act.box), redrawn_box: boxes.toCell(act.redrawn_box) };
     return COLUMNS.map((column) => row[column]);
   },
 

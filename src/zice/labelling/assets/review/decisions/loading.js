@@ -35,7 +35,7 @@ const loading = {
     return format1.place(acts);
   },
 
-  // `twin` is the act of the same id in the log, which knows what a spreadsheet may have damaged.
+  // `twin` is the act of the same id in the log, which knows the time that a spreadsheet may have rounded.
   act(row, twin) {
     const act = Object.fromEntries(COLUMNS.map((column) => [column, row[column]]));
     for (const column of ["name", "identified_by", "decision", "replaces"]) act[column] = act[column].normalize("NFC").replace(/\s+/g, " ");
@@ -48,8 +48,8 @@ const loading = {
     if (!act.digest || !act.id) throw new FileProblem("`digest` or `id` is empty");
     if (![0, 90, 180, 270].includes(rotation)) throw new FileProblem(`\`rotation\` is “${act.rotation}”`);
     act.rotation = String(rotation);
-    act.box = twin?.box ?? this.box(act.box, act);
-    act.redrawn_box &&= twin?.redrawn_box || this.box(act.redrawn_box, act);
+    act.box = this.box(act.box);
+    act.redrawn_box &&= this.box(act.redrawn_box);
     act.time = twin?.time ?? act.time;
     return act;
   },
@@ -62,15 +62,10 @@ const loading = {
     throw new FileProblem(`“${name}” is given with “${decision}”. Clear it, or write “corrected”`);
   },
 
-  // A spreadsheet may take 10,200,300,400 for a number, and move or drop its commas.
-  box(cell, { digest }) {
-    const digitsOf = (text) => text.replace(/\.0+$|\D/g, "").replace(/^0+/, "");
-    const labelled = cards.byDigest.get(digest)?.[0].found.map((card) => String(card.box)) ?? [];
-    if (labelled.includes(cell)) return cell;
-    const alike = labelled.filter((box) => digitsOf(box) === digitsOf(cell));
-    const box = alike.length === 1 ? alike[0] : cell.replace(/[,;.'\s]+/g, ",");
-    if (boxes.parse(box)) return String(boxes.parse(box));
-    throw new FileProblem(`the box “${cell}” is not x,y,width,height. A spreadsheet may have taken it for a number; use the file as it was exported`);
+  box(cell) {
+    const box = boxes.fromCell(cell);
+    if (!box) throw new FileProblem(`the box “${cell}” should be like “x10 y20 w300 h400”`);
+    return String(box);
   },
 
   // Returns what came of it, in words.
