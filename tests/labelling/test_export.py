@@ -91,6 +91,10 @@ def test_local_paths_are_told_from_other_text():
     local = ["/mnt/a b/c.tif", "C:/a.tif", r"at \\nas\scans", "~/a.tif", "../a", "file:///a.tif"]
     local += ["file:/srv/a.tif", "https://me:secret@example.org/a", "https://example.org /srv/a"]
     others = ["https://example.org/iip?FIF=/data/a.tif", "ark:/13960/t0", "male / female", "1840/8"]
+    local += [r"%USERPROFILE%\a.tif", "$HOME/a.tif", r"<C:\a.tif>"]
+    local += [f"http://{host}/a" for host in ("nas", "nas.local:80", "192.168.1.5", "10.0.0.1")]
+    others += ["https://10.example.org/a", "http://172.32.0.1/a", "https://a.local.example.org"]
+    others += ["12/03/1863", "Plates 1 /2", "$20/plate", "https://doi.org/10.5962/bhl.title.1"]
     assert list(filter(is_local, local + others)) == local
 
 

@@ -84,7 +84,9 @@ def _gaps(records: Records, publication: Publication) -> Iterator[str]:
 def _warn_of_paths(scans: list[LabelledScan]) -> None:
     if columns := {name for scan in scans for name, cell in scan.record.items() if is_local(cell)}:
         listed = ", ".join(f"`{name}`" for name in sorted(columns))
-        logger.warning("Cells of %s hold a local path or a login, and are left out.", listed)
+        logger.warning(
+            "Cells of %s hold a local path or a private address, and are left out.", listed
+        )
 
 
 def _list(problems: list[Problem], file: Path | None) -> None:

@@ -5,11 +5,18 @@ from collections.abc import Mapping
 from pathlib import PureWindowsPath
 
 LOCAL = re.compile(
-    r"""(?:^|[\s"'(\[=,;:|])
-    (?: [a-z]:[\\/] | \\\\\w | (?:~\w*|\.\.)[\\/] | //?[^\W\d][^/]*/\S )""",
+    r"""(?:^|[\s"'(\[<=,;:|])
+    (?: [a-z]:[\\/] | \\\\\w | (?:~\w*|\.\.|%\w+%|\$[a-z]\w+)[\\/] | //?[^\W\d][^/]*/\S )""",
     re.IGNORECASE | re.VERBOSE,
 )
-PUBLIC_ADDRESS = re.compile(r"\bhttps?://(?![^/\s]*@|localhost\b|127\.)\S+", re.IGNORECASE)
+PUBLIC_ADDRESS = re.compile(
+    r"""\bhttps?://(?!
+        [^/\s]*@  # a login
+      | (?:[\w-]+ | [\w.-]+\.(?:local|localhost|internal|lan) | \[::1\])(?![\w-]|\.\w)
+      | (?:127|10|192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d+){2,3}(?![\w-]|\.\w)
+    )\S+""",
+    re.IGNORECASE | re.VERBOSE,
+)
 ANY_ADDRESS = re.compile(r"\w://")
 
 
