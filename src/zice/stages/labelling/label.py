@@ -51,11 +51,11 @@ def run(
         logger.warning("For %d figures %s; see `withheld`.", doubted, CONTRADICTED)
     read = [scan for scan in listed if not scan.problem]
     logger.warning(
-        "Labelled %d figures in %d scans, %d with a safe answer; %d scans have no animal, and "
-        "%d have a problem. See %s",
+        "Figures labelled: %d, of which with a safe answer: %d.\n"
+        "Scans read: %d, of which without an animal: %d. Scans with a problem: %d.\nSee %s",
         sum(bool(verdict.shortlist) for verdict in verdicts),
-        len(read),
         sum(bool(verdict.safe_taxon) for verdict in verdicts),
+        len(read),
         sum(not any(figure.verdict.shortlist for figure in scan.figures) for scan in read),
         len(listed) - len(read),
         f"{labels} and {review / 'index.html'}" if review else labels,
