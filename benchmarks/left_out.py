@@ -14,6 +14,7 @@ from zice.labelling.final import Exemplars
 from zice.labelling.fitting import fit_final_model
 from zice.labelling.model import SavedModel
 from zice.labelling.page_sense import PageSense
+from zice.labelling.ranker import distinct_prompts
 from zice.labelling.reader import ScanReader
 from zice.pages.turning import Uprightness
 from zice.storage.artifacts import load_matrix
@@ -57,12 +58,15 @@ def _refit(folder: Path) -> None:
     fitted = starter.fitted
     kept = ~fitted.exemplars.table["source"].isin(BOOKS).to_numpy()
     table = fitted.exemplars.table[kept].reset_index(drop=True)
+    species = fitted.species.drop(columns="hardly_seen")
+    species = species[species["listed"] | species["species"].isin(table["species"])]
+    names = fitted.ranker.names
     refitted, *_ = fit_final_model(
         Exemplars(table, fitted.exemplars.features[kept]),
-        fitted.species.drop(columns="hardly_seen"),
+        species,
         Tree(sources=["hierarchy", "photographs", "names"]),
         starter.reliability,
-        fitted.ranker.names.vectors,
+        names.vectors[names.prompts.get_indexer(distinct_prompts(species))],
         fitted.content.subjects,
     )
     folder.mkdir(exist_ok=True)

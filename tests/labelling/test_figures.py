@@ -119,10 +119,24 @@ def test_small_print_and_numbers_are_read_from_the_full_size_scan(tmp_path, rota
     ]
 
 
-def test_a_pdfs_own_text_is_taken_as_it_is(tmp_path):
-    own = [Line("Corvus corax", Box(300, 450, 200, 30))]
+@pytest.mark.parametrize(
+    ("own", "y", "expected"),
+    [
+        ("Corvus coróne", 450, ["Corvus coróne"]),
+        ("Oonus; ^oraiie", 450, ["Corvus corone"]),
+        ("Digitized by a library", 900, ["Corvus corone", "Digitized by a library"]),
+    ],
+)
+def test_a_pdfs_own_text_adds_to_what_is_read_unless_it_is_nonsense(tmp_path, own, y, expected):
     page = printed(with_blobs(TWO[:1], colours=[BIRD]), "Corvus corone", (400, 465))
-    assert find(page, tmp_path, own)[1] == own
+    _, lines = find(page, tmp_path, [Line(own, Box(300, y, 200, 30))])
+    assert [line.text for line in lines] == expected
+
+
+@pytest.mark.parametrize("size", [(1, 1), (1000, 4), (900, 1), (3, 1100)])
+def test_a_sliver_is_one_figure(tmp_path, size):
+    noise = np.random.default_rng(0).integers(0, 255, (*size[::-1], 3), np.uint8)
+    assert len(find(Image.fromarray(noise), tmp_path)[0]) == 1
 
 
 def test_uprightness_is_learnt_from_pairs_in_log_odds():

@@ -1,16 +1,19 @@
 """An image-text encoder can read, so no printed name may reach the features of a study."""
 
+import numpy as np
 import pandas as pd
 import pytest
-from scenes import as_page, blob, printed, with_blobs
+from PIL import Image
+from rapidfuzz import fuzz
+from scenes import as_page, printed, with_blobs
 from workflows import write_tiny_encoder
 
 from zice.config.encoders import Encoder
 from zice.images.boxes import Box
 from zice.images.features import image_features
+from zice.pages import ocr
 from zice.pages.drawings import drawings_table, find_drawings, load_drawings
 from zice.pages.features import drawing_features
-from zice.pages.text import large_print
 from zice.sources.digests import image_digests
 
 NAMES = ["Bubo bubo", "Corvus corax", "ARDEA CINEREA", "Columba migratoria", "PICA PICA"]
@@ -42,18 +45,21 @@ def test_a_name_printed_on_each_plate_does_not_raise_accuracy(tmp_path):
 @pytest.mark.parametrize("photographs", [False, True])
 @pytest.mark.parametrize("turn", [0, 90])
 def test_a_name_over_the_picture_cannot_be_read_afterwards(tmp_path, photographs, turn):
-    picture = blob(900, 700, (70, 90, 60)).crop((200, 180, 648, 520))
+    patches = np.random.default_rng(0).integers(0, 150, (9, 12, 3), np.uint8)
+    picture = Image.fromarray(patches).resize((448, 340), Image.BICUBIC)
     plates = [printed(picture, name, (224, 280), 30, "white") for name in NAMES]
     plates = [plate.rotate(turn, expand=True) for plate in plates]
     images = write(plates, tmp_path)
     drawings_table(find_drawings(images, tmp_path, photographs)).to_parquet(tmp_path / "d.parquet")
     drawings = load_drawings(tmp_path / "d.parquet")
 
-    def lines(image):
-        return large_print(as_page(image, tmp_path), Box(0, 0, *image.size))[0]
+    def read(image):
+        upright = as_page(image.rotate(-turn, expand=True), tmp_path)
+        return ocr.read_line(upright, Box(70, 260, 308, 40), 0).text
 
-    for plate, digest in zip(plates, images["digest"], strict=True):
-        assert lines(plate) and not lines(drawings[digest].cut_from(plate))
+    for name, plate, digest in zip(NAMES, plates, images["digest"], strict=True):
+        blanked = drawings[digest]._replace(box=Box(0, 0, *plate.size), rotation=0).cut_from(plate)
+        assert fuzz.ratio(read(plate), name) > 85 and fuzz.ratio(read(blanked), name) < 30
 
 
 def test_the_papers_ten_crops_stay_as_they_are(tmp_path):

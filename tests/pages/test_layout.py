@@ -90,11 +90,34 @@ def test_figures_are_found_past_what_surrounds_the_leaf(tmp_path, ground):
 
 
 @pytest.mark.parametrize("turn", [0, 1.2, 90])
-def test_a_page_of_text_has_no_figure_and_needs_no_ocr(tmp_path, monkeypatch, turn):
+def test_a_page_of_text_has_no_figure_and_is_not_searched_for_print(tmp_path, monkeypatch, turn):
     monkeypatch.setattr(ocr, "find_lines", None)
     page = composing.text_page(PROSE, random.Random(1))
     page = page.rotate(turn, Image.BICUBIC, expand=True, fillcolor=page.getpixel((0, 0)))
     assert found_boxes(page, tmp_path) == []
+
+
+@pytest.mark.parametrize("ground", [(25, 25, 25), (170, 150, 115)])
+@pytest.mark.parametrize("second", [(500, 600), (300, 380)])
+def test_both_leaves_of_a_spread_are_searched(tmp_path, ground, second):
+    scan, boxes = Image.new("RGB", (1100, 700), ground), []
+    for x, (width, height) in ((30, (500, 600)), (560, second)):
+        own = [Box(60, 40 + n * height // 2, width // 2, height // 4) for n in range(2)]
+        scan.paste(with_blobs(own, (width, height)), (x, 50))
+        boxes += [box.moved(x, 50) for box in own]
+    assert sorted(found_boxes(scan, tmp_path)) == [
+        pytest.approx(box, abs=3) for box in sorted(boxes)
+    ]
+
+
+def test_rows_of_small_shells_are_not_prose(tmp_path, shared_data):
+    shell = Image.open(shared_data / "pages/sowerby_british_shells/43305_plate04.jpg")
+    sheet = Image.new("RGB", (800, 1100), shell.getpixel((20, 600)))
+    for n in range(300):
+        sheet.paste(
+            shell.crop((60, 940, 245, 1090)).resize((44, 36)), (25 + n % 15 * 50, 30 + n // 15 * 52)
+        )
+    assert len(found_boxes(sheet, tmp_path)) > 200
 
 
 def test_a_small_figure_amid_text(tmp_path):

@@ -42,15 +42,15 @@ class FigureFinder:
         self.layout, self.encode, self.sense = layout, encode, sense
 
     def __call__(self, own_text: list[Line]) -> tuple[list[tuple[Box, Found]], list[Line]]:
-        """The figures in reading order, and the text near them. A PDF's `own_text` spares OCR."""
+        """The figures in reading order, and the text near them, with a PDF's `own_text`."""
         layout = self.layout
         if not layout.shapes:
             return [], []
         found = self._figures()
         boxes = [layout.box_of(one.shape) for one in found]
-        words = layout.words if own_text else read_small_print(layout, boxes)
+        words = read_small_print(layout, boxes, own_text)
         found, rotation = self._upright(found, words)
-        lines = own_text or caption_lines(layout, boxes, words, rotation)
+        lines = caption_lines(layout, boxes, words, own_text, rotation)
         order = in_reading_order([box.turned(layout.page.size, rotation) for box in boxes])
         return [(boxes[number], found[number]) for number in order], lines
 

@@ -78,7 +78,9 @@ class ScanReader:
             return self._whole(scan.location) if whole else self._page(scan.location)
         except UnreadableImage as error:
             scan.problem = str(error)
-            return None
+        except Exception as error:  # one odd page must not cost the rest of an archive its labels
+            scan.problem = f"ZICE failed on this page; try `--whole` ({error!r})"
+        return None
 
     def _whole(self, location: str) -> bytes:
         image, size = read_image(location), image_size(location)

@@ -35,6 +35,8 @@ def find_drawings(
             return json.dumps(drawing).encode()
         except UnreadableImage as error:
             raise ZiceError(f"{paths[digest]}: {error}.") from error
+        except Exception as error:
+            raise ZiceError(f"{paths[digest]}: its drawing was not found ({error!r}).") from error
 
     def find_all(digests: list[str]) -> Iterable[bytes]:
         return progress(thread_map(find, digests), "Finding drawings", len(digests), "images")

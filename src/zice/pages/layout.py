@@ -9,16 +9,17 @@ from PIL import Image
 from zice.arrays import Bools
 from zice.images.boxes import Box
 from zice.images.drawing import blank, turned
+from zice.pages.leaves import find_papers
 from zice.pages.page import Page
-from zice.pages.paper import Paper, find_papers
+from zice.pages.paper import Paper
 from zice.pages.prose import prose_lines
 from zice.pages.shapes import Shape, disc, figure_shapes, filled_shapes, joined
 from zice.pages.sheets import separate_figures
-from zice.pages.text import Words, large_print
+from zice.pages.text import Words, is_legible, large_print
 
 # Part of the key of the caches of drawings and figures. Raise it when this package gives other
 # results for the same file; tests/pages/test_layout.py notices.
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 
 ENCODED_SIDE = 300  # a smaller figure is cut from a closer reading of the scan
 MARGIN = 0.03
@@ -116,11 +117,11 @@ def find_layout(page: Page) -> Layout:
     papers = find_papers(page.pixels)
     paper = papers[-1]
     pixels = page.pixels[paper.box.slices]
-    prose = [] if paper.is_picture else prose_lines(pixels)
+    prose = [] if paper.is_picture else [line.moved(*paper.box[:2]) for line in prose_lines(pixels)]
     line_height = float(np.median([min(line[2:]) for line in prose])) if prose else 0
-    prose = [
-        line.grown(round(line_height / 4), paper.box[2:]).moved(*paper.box[:2]) for line in prose
-    ]
+    prose = [line.grown(round(line_height / 4), page.size) for line in prose]
+    if not is_legible(page, prose):
+        prose, line_height = [], 0
     ink = _without(paper, prose)
     if prose and not figure_shapes(ink, pixels, line_height):
         return Layout(page=page, papers=papers, ink=ink, shapes=[], prose=prose)

@@ -26,11 +26,7 @@ class Page:
 
     def part(self, box: Box, wanted_scale: float = 1) -> np.ndarray:
         """The pixels of a box; more of them if they are to be enlarged and the scan has more."""
-        if (
-            wanted_scale < 1.2
-            or max(self.size) < PAGE_SIDE
-            or max(self.scan_size) < 1.2 * PAGE_SIDE
-        ):
+        if wanted_scale < 1.2 or max(self.size) < PAGE_SIDE or self.scan_size == self.size:
             return self.pixels[box.slices]
         return self._close[box.scaled(self.size, self._close.shape[1::-1]).slices]
 

@@ -6,6 +6,7 @@ from itertools import compress
 
 import cv2
 import numpy as np
+from scipy.ndimage import distance_transform_edt
 
 from zice.arrays import Bools
 from zice.images.boxes import Box
@@ -135,9 +136,13 @@ def _opened(shape: Shape, ink: np.ndarray, typical: float) -> list[Shape]:
 
 def _divided(shape: Shape, cores: list[Bools]) -> list[Shape]:
     """A part for each core, with the pixels that are nearest to it."""
-    away = [cv2.distanceTransform((~core).view(np.uint8), cv2.DIST_L2, 3) for core in cores]
-    nearest = np.argmin(away, axis=0)
-    return [Shape.of(shape.mask & (nearest == n), *shape.box[:2]) for n in range(len(cores))]
+    numbers = np.zeros(shape.mask.shape, np.int32)
+    for number, core in enumerate(cores):
+        numbers[core] = number + 1
+    nearest = numbers[
+        *distance_transform_edt(numbers == 0, return_distances=False, return_indices=True)
+    ]
+    return [Shape.of(shape.mask & (nearest == n + 1), *shape.box[:2]) for n in range(len(cores))]
 
 
 def _is_furniture(shape: Shape, pixels: np.ndarray) -> bool:

@@ -14,7 +14,9 @@ from zice.pages.page import Page
 
 GLANCE_SIDE = 576  # shows all text that an encoder could read
 CLOSE_LINE_HEIGHT = 16  # small print is enlarged to this, to be found
-MIN_CONFIDENCE, SURE, CERTAIN = 0.6, 0.8, 0.93
+MIN_PRINT_CONFIDENCE, MIN_CONFIDENCE, SURE, CERTAIN, BEYOND_DOUBT = 0.5, 0.6, 0.8, 0.9, 0.96
+WIDE_STRETCH = 2.2
+SAMPLED_LINES, SAMPLE_ASPECT = 3, 10
 MIN_LETTERS = 3
 MIN_PROSE_LINES = 8
 MIN_DENSE_LINES, MIN_FOUND_HEIGHT = 4, 11
@@ -26,7 +28,7 @@ SETTLING_LETTERS = 20  # so many that were read one way tell how the page's othe
 class Words(NamedTuple):
     """A line that was read."""
 
-    text: str
+    text: str  # empty if it is print, but illegible
     box: Box
     rotation: int  # that makes it upright
     letters: int  # how many of them speak for that rotation: none unless it was read surely
@@ -69,29 +71,57 @@ def letters_by_rotation(words: list[Words]) -> Counter[int]:
 
 
 def read_boxes(page: Page, boxes: list[Box], known: list[Words] | None = None) -> list[Words]:
-    """Those that hold words. Lines that are `known` show which way to try first."""
+    """Those that hold print. Lines that are `known` show which way to try first."""
     found: list[Words] = []
     letters = letters_by_rotation(known or [])
     for box in sorted(boxes, key=lambda box: -max(box[2:])):
-        if _is_solid(page.pixels[box.slices]):
-            continue
         ways = (90, 270) if box.height > 1.5 * box.width else (0, 180)
         first, second = sorted(ways, key=lambda rotation: -letters[rotation])
         readings = {first: ocr.read_line(page, box, first)}
         # The recogniser makes something of text that is upside down too, so both are compared.
         if letters[first] < SETTLING_LETTERS and (first or readings[first].confidence < 0.95):
             readings[second] = ocr.read_line(page, box, second)
-        merit = {way: one.confidence * len(one.text) ** 0.3 for way, one in readings.items()}
-        rotation = max(merit, key=merit.__getitem__)
-        text, confidence = readings[rotation]
-        own = re.findall(r"[a-z]", text.lower())
-        is_sure = confidence > SURE and len(set(own)) > 4
-        is_plain = min(box[2:]) <= MAX_PLAIN_HEIGHT * max(page.size) or _is_long(box)
-        least = MIN_CONFIDENCE if is_plain else SURE if is_sure else CERTAIN
-        if confidence >= least and len(set(own)) >= MIN_LETTERS:
-            found.append(Words(text, box, rotation, len(own) * is_sure))
-            letters[rotation] += found[-1].letters
+        rotation = max(readings, key=lambda way: _merit(readings[way]))
+        reading = readings[rotation]
+        # Small capitals beside a large script come out too narrow to be read.
+        if MIN_PRINT_CONFIDENCE < reading.confidence < CERTAIN and max(box[2:]) > 4 * min(box[2:]):
+            reading = max(reading, ocr.read_line(page, box, rotation, WIDE_STRETCH), key=_merit)
+        if words := _as_words(page, box, reading, rotation):
+            found.append(words)
+            letters[rotation] += words.letters
     return found
+
+
+def is_legible(page: Page, lines: list[Box]) -> bool:
+    """Whether marks that look like prose are letters, and not rows of small shells."""
+    for line in sorted(lines, key=lambda box: -max(box[2:]))[:SAMPLED_LINES]:
+        length = SAMPLE_ASPECT * min(line[2:])
+        start = line._replace(width=min(line.width, length), height=min(line.height, length))
+        if any(words.letters for words in read_boxes(page, [start])):
+            return True
+    return False
+
+
+def _merit(reading: ocr.Reading) -> float:
+    return reading.confidence * len(reading.text) ** 0.3
+
+
+def _as_words(page: Page, box: Box, reading: ocr.Reading, rotation: int) -> Words | None:
+    text, confidence = reading
+    own = re.findall(r"[^\W\d_]", text.lower())
+    is_varied = len(set(own)) > 4
+    words = Words(text, box, rotation, len(own) * (is_varied and confidence > SURE))
+    # Over a picture, the strokes of letters cannot be told from their ground.
+    if len(own) > 4 and len(set(own)) > 2 and confidence > (CERTAIN if is_varied else BEYOND_DOUBT):
+        return words
+    if len(own) < MIN_LETTERS or _is_solid(page.pixels[box.slices]):
+        return None
+    is_plain = min(box[2:]) <= MAX_PLAIN_HEIGHT * max(page.size) or _is_long(box)
+    if confidence >= (MIN_CONFIDENCE if is_plain else SURE if is_varied else CERTAIN):
+        return words
+    # Print that is too blurred, or in another script, is no caption, but must still be blanked.
+    is_print = confidence > MIN_PRINT_CONFIDENCE and max(box[2:]) > 3 * min(box[2:])
+    return Words("", box, rotation, 0) if is_print and len(set(own)) > 2 else None
 
 
 def read_numbers(page: Page, boxes: list[Box], rotation: int) -> list[Line]:

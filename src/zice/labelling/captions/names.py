@@ -7,7 +7,7 @@ import numpy as np
 
 from zice.arrays import Bools, Floats
 from zice.dataset.inferred import OPEN_OUTCOMES
-from zice.labelling.captions.layout import Layout
+from zice.labelling.captions.placement import Placement
 from zice.labelling.scans import Scan
 from zice.taxonomy.matching import match_names
 from zice.taxonomy.printed.mentions import IN_PROSE, Mention, find_mentions
@@ -51,7 +51,7 @@ def named_scans(scans: list[Scan], vocabulary: Vocabulary) -> list[Named]:
     listed = _catalogued({s.record["name"] for s in scans if "name" in s.record}, vocabulary)
     named = []
     for scan in scans:
-        layout, given = Layout(scan), listed.get(scan.record.get("name", ""), [])
+        layout, given = Placement(scan), listed.get(scan.record.get("name", ""), [])
         printed = find_mentions([block.rows for block in layout.blocks], vocabulary)
         owners = [(mention, layout.by_number(mention)) for mention in given]
         owners += layout.owners(printed)

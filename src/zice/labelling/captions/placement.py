@@ -26,7 +26,7 @@ class Block:
     last: Box  # of the last row
 
 
-class Layout:
+class Placement:
     """A scan's figures and text, upright."""
 
     def __init__(self, scan: Scan) -> None:
