@@ -14,7 +14,7 @@ from workflows import ROOT
 from zice.errors import ZiceError
 from zice.images.reading import read_image
 from zice.labelling.decisions import to_check
-from zice.labelling.decisions.lessons import lessons
+from zice.labelling.decisions.lessons import lessons, named_plates
 from zice.labelling.decisions.merging import in_force, merge
 from zice.labelling.decisions.reading import read_acts
 from zice.labelling.decisions.taxa import with_lineages
@@ -180,6 +180,14 @@ def test_a_figure_is_learnt_as_it_was_seen(tmp_path):
     assert len(seen) == 2 and not problems
     assert np.array_equal(seen["corrected"], np.rot90(pixels[20:60, 10:70], -1))
     assert np.array_equal(seen["not an animal"], pixels[:, 100:190])
+
+
+def test_a_dataset_tells_decided_scans_apart_without_their_folders(tmp_path):
+    scans = [scan(tmp_path / f"private{n}/a.png", n) | {"box": "0,0,90,100"} for n in (0, 1)]
+    learnt, _ = learn(tmp_path, *(act("A", "Pica pica", **cells) for cells in scans))
+    assert set(named_plates(learnt)["file"]) == {
+        f"{cells['digest'][:12]}/a.png#xywh=0,0,90,100" for cells in scans
+    }
 
 
 def test_a_decided_box_is_not_cropped_again(tmp_path):
