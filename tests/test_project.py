@@ -8,6 +8,9 @@ from graphlib import TopologicalSorter
 import yaml
 from workflows import ROOT
 
+from zice.labelling import judge
+from zice.labelling.withholding import REJECTED
+
 LAYERS = [
     *("cli", "api"),
     *("stages", "visen", "report", "labelling", "study", "models", "dataset", "evaluation"),
@@ -51,6 +54,14 @@ def test_code_is_in_the_form_that_reruns_follow_and_free_of_snakemake():
             elif isinstance(node, ast.ImportFrom):
                 assert not node.level, file
                 assert module == "zice.cli.launcher" or "snakemake" not in node.module, file
+
+
+def test_the_guide_explains_each_reason_to_withhold_an_answer():
+    guide = (ROOT / "docs/curators.md").read_text()
+    constants = [value for name, value in vars(judge).items() if name.isupper()]
+    reasons = [value for value in constants if isinstance(value, str) and " " in value]
+    assert judge.UNSURE in reasons
+    assert [text for text in [*reasons, REJECTED] if f"| {text} |" not in guide] == []
 
 
 def test_help_imports_nothing_heavy():
