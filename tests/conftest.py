@@ -84,6 +84,12 @@ def page():
     assert not errors
 
 
+@pytest.fixture
+def no_gpu(monkeypatch):
+    """For a test of what only a CPU does."""
+    monkeypatch.setattr("torch.accelerator.current_accelerator", lambda **_: None)
+
+
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path, monkeypatch):
     """Keeps the command line away from the cache of whoever runs the tests."""

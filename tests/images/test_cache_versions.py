@@ -30,6 +30,8 @@ from zice.visen.captioner.views import TrainingViews
 
 RECORDED = json.loads(Path(__file__).with_name("cache_versions.json").read_text())
 
+pytestmark = pytest.mark.usefixtures("no_gpu")
+
 
 def check(name, version, exact=(), close=()):
     found = {"exact": list(exact), "close": np.round(np.float64(close), 3).ravel().tolist()}

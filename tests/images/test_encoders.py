@@ -98,7 +98,7 @@ def test_a_folder_of_another_library_is_a_clear_error(tmp_path):
         encode(write_tiny_encoder(tmp_path), [], library="transformers")
 
 
-def test_the_cache_key_holds_content_weights_and_settings(tmp_path, caplog):
+def test_the_cache_key_holds_content_weights_and_settings(tmp_path, caplog, no_gpu):
     caplog.set_level("INFO", "zice")
 
     def is_computed(name, weights=0, **settings):

@@ -15,7 +15,7 @@ from zice.storage.cache import cache_key, cached, folder_digests
 
 logger = logging.getLogger(__name__)
 
-BATCH = 16
+BATCH, GPU_BATCH = 16, 256
 
 
 @dataclass(frozen=True)
@@ -32,34 +32,38 @@ class TextTower:
         return unit_rows(vectors.reshape(len(prompts), -1).astype(np.float32))
 
     def cache_folder(self) -> Path:
-        recipe = [folder_digests(self.weights, self.cache), self._is_bfloat16()]
+        precision = self._precision()
+        rounding = precision if precision == "float16" else precision == "bfloat16"
+        recipe = [folder_digests(self.weights, self.cache), rounding]
         return self.cache / "prompts" / cache_key(recipe)
 
-    def _is_bfloat16(self) -> bool:
+    def _precision(self) -> str:
         # Imported late, here and below: torch takes seconds, and most prompts are known.
         from zice.images.precision import choose_precision
 
-        return choose_precision(self.settings) == "bfloat16"
+        return choose_precision(self.settings)
 
     def _encode(self, prompts: list[str]) -> Iterator[bytes]:
         import torch
         from open_clip import get_tokenizer
 
         from zice.images.networks import load_open_clip
-        from zice.images.precision import choose_device
+        from zice.images.precision import choose_device, has_gpu
 
         logger.info("Encoding %d new names.", len(prompts))
-        device = choose_device()
+        device, precision = choose_device(), self._precision()
         model = load_open_clip(self.weights)[0]
-        model.to(device, torch.bfloat16 if self._is_bfloat16() else torch.float32)
+        model.to(device, torch.bfloat16 if precision == "bfloat16" else torch.float32)
         tokens = get_tokenizer(f"local-dir:{self.weights}")(prompts)
 
         @torch.inference_mode()
         def encode(batch: torch.Tensor) -> Floats:
-            return model.encode_text(batch.to(device)).half().cpu().numpy()  # type: ignore[operator]
+            with torch.autocast(device.type, torch.float16, enabled=precision == "float16"):
+                return model.encode_text(batch.to(device)).half().cpu().numpy()  # type: ignore[operator]
 
         torch.set_num_threads(1)
-        rows = (row for batch in thread_map(encode, tokens.split(BATCH)) for row in batch)
+        size, workers = (GPU_BATCH, 1) if has_gpu() else (BATCH, None)
+        rows = (row for batch in thread_map(encode, tokens.split(size), workers) for row in batch)
         yield from (row.tobytes() for row in progress(rows, "Encoding", len(prompts), "names"))
 
 

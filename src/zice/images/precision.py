@@ -21,9 +21,13 @@ def choose_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
+def has_gpu() -> bool:
+    return choose_device().type != "cpu"
+
+
 def choose_precision(settings: Encoder) -> str:
     """`auto` is the fastest format that this machine computes natively and that keeps accuracy."""
-    on_cpu = choose_device().type == "cpu"
+    on_cpu = not has_gpu()
     if settings.precision == "float32" or (settings.precision == "int8" and on_cpu):
         return settings.precision
     if not on_cpu:
@@ -34,7 +38,7 @@ def choose_precision(settings: Encoder) -> str:
 def lower_precision(
     module: nn.Module, precision: str, device: torch.device
 ) -> Callable[[torch.Tensor], torch.Tensor]:
-    """Prepare `module` for inference, and return its forward pass on float32 CPU pixels."""
+    """Prepare `module` for inference, and return its forward pass on float32 pixels."""
     native = has_bfloat16()
     is_bfloat16 = precision == "bfloat16" or (precision == "int8" and native)
     dtype = torch.bfloat16 if is_bfloat16 else torch.float32
@@ -50,6 +54,12 @@ def lower_precision(
                 # Only in timm's own layers, since others may reach for a child's weights.
                 if isinstance(child, nn.Linear) and faster and isinstance(part, Attention | Mlp):
                     setattr(part, name, faster(child))
+    if precision == "float16":
+        for part in module.modules():
+            if isinstance(part, nn.Linear | nn.Conv2d):
+                part.half()  # or autocast would convert their weights anew for each batch
+    # By default, NVIDIA's cards round the float32 of a convolution to ten bits.
+    torch.backends.cudnn.allow_tf32 = False
 
     def forward(pixels: torch.Tensor) -> torch.Tensor:
         with torch.autocast(device.type, torch.float16, enabled=precision == "float16"):

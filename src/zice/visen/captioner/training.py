@@ -16,7 +16,7 @@ from torch.optim.lr_scheduler import LambdaLR
 from zice.arrays import Bools, Ints
 from zice.config.visen import Captioner
 from zice.errors import ZiceError
-from zice.images.precision import choose_device
+from zice.images.precision import choose_device, has_gpu
 from zice.parallel import cores, thread_map
 from zice.storage.atomic import atomic
 from zice.visen.captioner.model import CaptionerModel, plain_tensors
@@ -28,6 +28,9 @@ logger = logging.getLogger(__name__)
 TRAINING_VERSION = 1
 WARM_UP = 0.1  # share of the steps; a random LSTM's first gradients would harm the CNN
 
+# What the frozen stages make of each batch of rows, in an epoch.
+Front = Callable[[Sequence[Ints], int], Iterator[torch.Tensor]]
+
 
 def train(
     network: CaptionerModel,
@@ -38,9 +41,10 @@ def train(
     checkpoint: Path,
 ) -> list[float]:
     """Each epoch's mean loss. With `bfloat16`, the CNN computes in bfloat16."""
-    torch.set_num_threads(cores())
+    device, on_gpu = choose_device(), has_gpu()
+    torch.set_num_threads(1 if on_gpu else cores())
     torch.set_flush_denormal(True)
-    device = choose_device()
+    torch.backends.cudnn.deterministic = True  # so that a resumed run ends as an unbroken one
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = _optimiser(network, settings)
     losses = _restore(checkpoint, network, optimiser) if checkpoint.exists() else []
@@ -53,12 +57,17 @@ def train(
         with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
             return half(batch.to(device, memory_format=torch.channels_last)).float()
 
-    def front(rows: Ints, epoch: int) -> torch.Tensor:
+    def front(batches: Sequence[Ints], epoch: int) -> Iterator[torch.Tensor]:
         def pixels(row: int) -> torch.Tensor:
             random = np.random.default_rng([settings.seed, epoch, row])
             return view(row, random if settings.augment else None)
 
-        return compute(network.halves[0], torch.stack(list(thread_map(pixels, rows))))
+        def read(rows: Ints) -> torch.Tensor:
+            return torch.stack(list(thread_map(pixels, rows)))
+
+        # While a GPU trains, the cores are free to read the next batches.
+        for batch in thread_map(read, batches, workers=1) if on_gpu else map(read, batches):
+            yield compute(network.halves[0], batch)
 
     count = math.ceil(len(captions) / settings.batch_size)
     done, steps = len(losses) * count, settings.epochs * count
@@ -70,8 +79,9 @@ def train(
         for epoch in range(len(losses), settings.epochs):
             order = np.random.default_rng([settings.seed, epoch]).permutation(len(captions))
             total = 0.0
-            for rows in np.array_split(order, count):
-                encodings = compute(network.halves[1], activations(rows, epoch))
+            batches = np.array_split(order, count)
+            for rows, batch in zip(batches, activations(batches, epoch), strict=True):
+                encodings = compute(network.halves[1], batch)
                 loss = network.decoder(encodings, captions[rows])
                 loss.backward()
                 optimiser.step()
@@ -102,21 +112,19 @@ def _optimiser(network: CaptionerModel, settings: Captioner) -> torch.optim.Adam
 
 
 @contextmanager
-def _precomputed(
-    front: Callable[[Ints, int], torch.Tensor], batches: Sequence[Ints], folder: Path
-) -> Iterator[Callable[[Ints, int], torch.Tensor]]:
+def _precomputed(front: Front, batches: Sequence[Ints], folder: Path) -> Iterator[Front]:
     """`front`, computed once for all `batches`, if any, and kept on disk as it can be large."""
     if not batches:
         yield front
         return
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=folder) as file:
-        for rows in batches:
-            batch = front(rows, 0).half().cpu().contiguous().numpy()
+        for computed in front(batches, 0):
+            batch = computed.half().cpu().contiguous().numpy()
             file.write(batch.tobytes())
         file.flush()
         stored = np.memmap(file, np.float16, "r").reshape(-1, *batch.shape[1:])
-        yield lambda rows, _: torch.from_numpy(stored[rows]).float()
+        yield lambda wanted, _: (torch.from_numpy(stored[rows]).float() for rows in wanted)
 
 
 def _store(
