@@ -20,6 +20,7 @@ CASES = (
     "books",
     "live",
     "scale",
+    "gpu",
 )
 OUTPUT = Path("results/benchmarks.csv")
 
@@ -36,6 +37,8 @@ def main() -> None:
     for case in options.cases or CASES:
         rows = importlib.import_module(f"benchmarks.{case}").rows(bench)
         table = pd.DataFrame(row._asdict() | {"ratio": row.ratio} for row in rows).round(4)
+        if table.empty:
+            continue
         print(table.to_string(index=False, na_rep=""), flush=True)
         earlier = [pd.read_csv(OUTPUT)] if OUTPUT.exists() else []
         pd.concat([*earlier, table]).drop_duplicates("case", keep="last").to_csv(
