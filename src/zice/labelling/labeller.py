@@ -61,7 +61,7 @@ class Labeller:
             # A scan without an animal has one row, however many plants or maps it holds.
             if len(scan.figures) > 1 and not any(one.verdict.shortlist for one in scan.figures):
                 scan.figures = [replace(max(scan.figures, key=lambda one: one.box.area), number=1)]
-        apply_captions(scans, self.model, self.judge)
+        apply_captions(scans, self.model, self.judge, self.reader.cache)
         withhold_rejected(figures, self.model)
 
     def table(self, scans: list[Scan], columns: list[str]) -> pd.DataFrame:

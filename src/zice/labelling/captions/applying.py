@@ -1,6 +1,7 @@
 """Let the names that come with each figure inform its verdict."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -24,9 +25,11 @@ from zice.ranks import SPECIES
 from zice.taxonomy.printed.vocabulary import Vocabulary
 
 
-def apply_captions(scans: list[Scan], model: SavedModel, judge: Judge) -> None:
+def apply_captions(
+    scans: list[Scan], model: SavedModel, judge: Judge, cache: Path | None = None
+) -> None:
     """Set `caption` and revise `verdict` of each figure, whose picture alone has been judged."""
-    vocabulary = Vocabulary(model.backbone)
+    vocabulary = Vocabulary(model.backbone, cache)
     if not (named := named_scans(scans, vocabulary)):
         return
     taxa, options = meanings(named, vocabulary)
