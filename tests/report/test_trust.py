@@ -47,10 +47,25 @@ TRIALS = pd.DataFrame(
 def section(folder, trials):
     quality = quality_table(trials, CANDIDATES)
     quality.to_csv(folder / "quality.csv", index=False)
-    told = ["It learnt.", *summary(quality), "Its books are few."]
+    told = ["It learnt.", *summary(quality, True), "Its books are few."]
     (folder / "model.json").write_text(json.dumps({"summary": told}))
     blocks = trust_section(Results(Config(), {"model": folder})).blocks
     return blocks, {block.name: block for block in blocks if isinstance(block, Table)}
+
+
+def test_the_summary_says_whose_plates_were_asked():
+    own, base = plates(3, "birds", "order"), plates(5, "birds", "order", inherited=True)
+    for rows, from_starter, starts in (
+        (own, True, ["On 3 plates"]),
+        (base, True, ["On 5 plates (all of them the starter's)"]),
+        (
+            own + base,
+            False,
+            ["On 8 plates (5 of them the earlier model's)", "On 3 of your own plates"],
+        ),
+    ):
+        told = summary(quality_table(pd.DataFrame(rows), CANDIDATES), from_starter)
+        assert [sentence.split(",")[0] for sentence in told] == starts
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,11 @@ import pandas as pd
 import pytest
 
 from zice.config.data import Collection
+from zice.dataset.records import with_scans_records
 from zice.dataset.selection import fold_engravings
+from zice.dataset.tables import Dataset, Run
 from zice.demo.collection import demo_lineages, write_backbone
-from zice.sources.catalogue import read_collection
+from zice.sources.catalogue import as_catalogue, read_collection
 from zice.stages.dataset import catalogue, match
 from zice.taxonomy.backbone import open_dump
 
@@ -71,6 +73,32 @@ def test_a_table_finds_its_files_and_keeps_credits(tmp_path):
         "CC0",
     )
     assert pd.isna(remote["path"]) and remote["url"] == "https://example.org/b"
+
+
+def test_a_decided_figure_keeps_the_record_of_its_scan():
+    box = "-1-2-30-40-0"
+    listed = {"a": "Gould", f"a{box}": "Richter", "b-2": "Lear", f"c{box}": "Wolf"}
+    decided = {"a": "Gould", "a-0-0-9-9-90": "Gould", f"a{box}": "Richter", f"b-2{box}": "Lear"}
+    decided |= {"c": "Wolf", f"b{box}": ""}
+    cells = {column: list(listed.values()) for column in ("credit", "licence", "identifier")}
+    plates = pd.concat(
+        [
+            as_catalogue(pd.DataFrame(cells | {"name": "Aves"})),
+            as_catalogue(pd.DataFrame({"name": ["Pica pica"] * len(decided)}), reviewed=True),
+        ],
+        ignore_index=True,
+    ).assign(digest=[*listed, *decided])
+    figures = with_scans_records(plates).query("reviewed").fillna("")
+    assert [figures[column].tolist() for column in cells] == [list(decided.values())] * 3
+    assert set(figures["name"]) == {"Pica pica"}
+    assert with_scans_records(plates[:4]).equals(plates[:4])
+
+
+def test_a_decided_figure_is_not_tested_on_with_its_book():
+    splits = pd.DataFrame({"digest": list("abc"), "split": "train"})
+    plates = splits.assign(source=list("xxy"), reviewed=[False, True, False])
+    dataset = Dataset(pd.DataFrame(), plates, splits.assign(split_seed=0, held_out=False))
+    assert dataset.book_left_out(Run(0, without_source="x"))["digest"].tolist() == ["a"]
 
 
 @pytest.mark.parametrize(

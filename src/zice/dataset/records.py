@@ -1,13 +1,30 @@
-"""The user's own columns, which pass through the study in one cell and are spread out last."""
+"""A plate's record. The user's own columns pass through the study in one cell."""
 
 import json
 
 import pandas as pd
 
-from zice.sources.catalogue import OTHERS
+from zice.sources.catalogue import OTHERS, RECORD_COLUMNS
+from zice.sources.digests import scan_digest
 from zice.storage.tables import beside
 
 LAST_OWN_COLUMN = "reason"
+
+
+def with_scans_records(plates: pd.DataFrame) -> pd.DataFrame:
+    """Give each decided figure the record, but not the name, that its scan has in the catalogue.
+
+    That of the very same region comes first, and then that of the whole scan.
+    """
+    columns = [column for column in (*RECORD_COLUMNS, OTHERS) if column != "name"]
+    listed = plates[~plates["reviewed"]].dropna(subset="digest").sort_values(["digest", "file"])
+    rows = {scan_digest(digest): row for row, digest in listed["digest"][::-1].items()}
+    rows |= {digest: row for row, digest in listed["digest"][::-1].items()}
+    digests = plates["digest"][plates["reviewed"]].dropna()
+    found = digests.map(lambda digest: rows.get(digest, rows.get(scan_digest(digest)))).dropna()
+    plates = plates.copy()
+    plates.loc[found.index, columns] = plates.loc[found, columns].set_axis(found.index)
+    return plates
 
 
 def with_users_columns(plates: pd.DataFrame) -> pd.DataFrame:

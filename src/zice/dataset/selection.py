@@ -6,6 +6,7 @@ from zice.ranks import LEVELS
 from zice.taxonomy.tree import finest_taxon
 
 COPY_OF = "a copy of "
+UNNAMED_PAGE = "a page of a book, without a name"
 
 
 def name_problems(images: pd.DataFrame, follow_synonyms: bool) -> pd.Series:
@@ -14,6 +15,8 @@ def name_problems(images: pd.DataFrame, follow_synonyms: bool) -> pd.Series:
     by_name = images["outcome"].isin(unusable) | finest_taxon(images).isna()
     reasons = {"synonym": "the name is a synonym", "higher": "the name gives no phylum"}
     reason = images["outcome"].map(lambda outcome: reasons.get(outcome, f"the name is {outcome}"))
+    is_page = images["file"].str.contains("#page=", regex=False)
+    reason = reason.mask(is_page & (images["name"].fillna("") == ""), UNNAMED_PAGE)
     return images["problem"].fillna(reason.astype("str").where(by_name))
 
 

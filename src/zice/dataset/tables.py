@@ -46,6 +46,11 @@ class Dataset:
         excluded = plates["held_out"] | (plates["source"] == run.without_source)
         return plates.assign(usable=~excluded & (plates["split"] != "test"))
 
+    def book_left_out(self, run: Run) -> pd.DataFrame:
+        """The plates of the run's `without_source`. Decided figures are never tested on."""
+        plates = self.plates_of(run)
+        return plates[(plates["source"] == run.without_source) & ~plates["reviewed"]]
+
 
 class DatasetFiles(BaseModel):
     illustrations: Path

@@ -82,7 +82,7 @@ class ModelMaker:
             quality = quality_table(trials, fitted.species)
             save_text(to_csv(quality), folder / "quality.csv")
             save_table(trials, folder / "trials.parquet")
-            sentences = [learnt, *summary(quality)]
+            sentences = [learnt, *summary(quality, self.settings.start_from == "starter")]
         if fitted.calibration and exemplars.table["source"].nunique() < FOLDS:
             sentences.append(FEW_BOOKS)
         SavedModel(

@@ -35,11 +35,16 @@ def quality_table(trials: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFram
     return pd.DataFrame(rows).round(1)
 
 
-def summary(quality: pd.DataFrame) -> list[str]:
+def summary(quality: pd.DataFrame, from_starter: bool) -> list[str]:
     """The table's main rows as sentences."""
     sentences = []
-    for row in quality.query("group == @ALL_ANIMALS and origin != @INHERITED").itertuples():
+    animals = quality.query("group == @ALL_ANIMALS")
+    inherited = animals.query("origin == @INHERITED")["images"].sum()
+    base = "the starter's" if from_starter else "the earlier model's"
+    for row in animals.query("origin != @INHERITED").itertuples():
         whose = "plates" if row.origin == ANY else "of your own plates"
+        if row.origin == ANY and inherited:
+            whose += f" ({'all' if inherited == row.images else f'{inherited:,}'} of them {base})"
         right = f", and {row.safe_right:.0f}% of those were right" if row.safe_answer else ""
         sentences.append(
             f"On {row.images:,} {whose}, each left out of the fit, its first guess was the right "

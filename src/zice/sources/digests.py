@@ -1,5 +1,6 @@
 """Digests that identify inputs by their content, since file dates are unreliable."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,6 +16,11 @@ def image_digests(locations: Iterable[str], cache: Path) -> list[str | None]:
         digest and digest + _suffix(location)
         for digest, location in zip(digests, parsed, strict=True)
     ]
+
+
+def scan_digest(digest: str) -> str:
+    """That of the whole page, from a region's."""
+    return re.sub(r"(?:-\d+){5}$", "", digest)
 
 
 def _suffix(location: Location) -> str:

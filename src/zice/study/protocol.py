@@ -56,7 +56,7 @@ def judge_run(
     if source := fit.run.without_source:
         cases = {"new_source": (test[test["source"] == source], unseen)}
         if source == plan.verification_source:
-            cases["verification"] = (plates[plates["source"] == source], everything)
+            cases["verification"] = (dataset.book_left_out(fit.run), everything)
     else:
         cases = {
             "validation": (validation, np.sort(validation["label"])),
@@ -88,7 +88,7 @@ def run_results(
         answers = safe_answers(fit, dataset, plates.query("split == 'test'"), reliability)
         yield from (("safe", subset, metrics) for subset, metrics in answers.items())
     if "verification" in hits and fit.run.without_source:
-        book = plates[plates["source"] == fit.run.without_source]
+        book = dataset.book_left_out(fit.run)
         yield "safe_verification", "all", safe_answers(fit, dataset, book, reliability)["all"]
 
 

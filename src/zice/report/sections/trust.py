@@ -56,11 +56,12 @@ def trust_section(results: Results) -> Section:
         return Section(TITLE, [" ".join(told)])
 
     quality = pd.read_csv(folder / "quality.csv")
+    from_starter = config.saved_model.start_from == "starter"
     # The figures follow in the tables. The model's other sentences say what they rest on.
-    learnt, *caveats = (line for line in told if line not in summary(quality))
+    learnt, *caveats = (line for line in told if line not in summary(quality, from_starter))
     rows = quality.set_index("group")
     origins = dict(iter(rows.drop(NOT_ANIMALS, errors="ignore").groupby("origin")))
-    base, added = BASES[config.saved_model.start_from == "starter"]
+    base, added = BASES[from_starter]
     whose = {OWN: OWN_PLATES, INHERITED: base} if INHERITED in origins else {ANY: OWN_PLATES}
     tables = {words: origins[origin] for origin, words in whose.items() if origin in origins}
     (main, main_rows), *others = tables.items()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from zice.config.data import Split
 from zice.dataset.building import apart_from, class_table, join_images, of_one_species, split_plates
+from zice.dataset.records import with_scans_records
 from zice.storage.artifacts import save_table
 
 
@@ -25,6 +26,7 @@ def run(
         join_images(catalogues[kind], images[kind], matches[kind], engravings)
         for kind in ("illustrations", "photographs", "verification")
     )
+    plates = with_scans_records(plates)
     plates, by_seed = split_plates(plates, settings, follow_synonyms, verification_source)
     photos = of_one_species(apart_from(plates, photos))
     save_table(plates, illustrations)
