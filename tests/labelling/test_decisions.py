@@ -170,7 +170,7 @@ def test_a_figure_is_learnt_as_it_was_seen(tmp_path):
     rows = [act("A", "redrawn", redrawn_box="10,20,60,40", **left), slip]
     rows += [
         act("A", "undone", replaces=[slip], **left),
-        act("B", "Pica pica", **left | {"rotation": 0}),
+        act("B", "Pica pica", redrawn_box="10,20,60,40", **left),
     ]
     rows += [act("A", "not an animal", **right), act("A", "dropped", **cells | {"box": "0,0,5,5"})]
     learnt, problems = learn(tmp_path, *rows)
@@ -180,6 +180,15 @@ def test_a_figure_is_learnt_as_it_was_seen(tmp_path):
     assert len(seen) == 2 and not problems
     assert np.array_equal(seen["corrected"], np.rot90(pixels[20:60, 10:70], -1))
     assert np.array_equal(seen["not an animal"], pixels[:, 100:190])
+
+
+def test_nothing_is_learnt_from_a_box_that_the_author_did_not_see(tmp_path):
+    cells = scan(tmp_path / "a.png")
+    rows = [act("A", "redrawn", redrawn_box="0,0,90,100", **cells), act("A", "Aves", **cells)]
+    learnt, problems = learn(
+        tmp_path, *rows, act("B", "redrawn", redrawn_box="110,0,90,100", **cells)
+    )
+    assert learnt.empty and problems == {"a.png": to_check.OTHER_BOX}
 
 
 def test_a_dataset_tells_decided_scans_apart_without_their_folders(tmp_path):

@@ -95,6 +95,10 @@ def test_local_paths_are_told_from_other_text():
     local += [f"http://{host}/a" for host in ("nas", "nas.local:80", "192.168.1.5", "10.0.0.1")]
     others += ["https://10.example.org/a", "http://172.32.0.1/a", "https://a.local.example.org"]
     others += ["12/03/1863", "Plates 1 /2", "$20/plate", "https://doi.org/10.5962/bhl.title.1"]
+    local += ["/2019/scans/a.tif", "/2019 scans/1", "in /2019/a.tif", "//10.0.0.1/scans"]
+    secrets = ["?token=a", "?w=1&API_key=a", "?X-Amz-Signature=a", ";jsessionid=a", "?sig=a"]
+    local += [f"https://example.org/a.jpg{secret}" for secret in secrets]
+    others += ["https://example.org/a?taxonKey=1&author=Gould&q=token", "Plates 1 /2/3"]
     assert list(filter(is_local, local + others)) == local
 
 
@@ -156,6 +160,41 @@ def test_each_figure_keeps_its_identifier_through_new_labels(export):
     moved = [sheet[1] | {"box": "110,95,990,100", "figure": 1}, sheet[0] | {"figure": 2}]
     again = export(moved, *acts)[0]
     assert again["scientificName"].to_dict() == reviewed["scientificName"].to_dict()
+
+
+def test_a_name_stands_only_on_a_box_that_its_author_saw(export):
+    left, right = ({"redrawn_box": f"{x},0,90,100"} for x in (0, 110))
+    named = [act("A", "redrawn", **left), act("A", "Pica pica")]
+    moved = act("B", "redrawn", **right)
+    for acts in ([*named, moved], [moved, act("A", "Pica pica")], [moved, old_act("A", "Aves")]):
+        records, problems = export([label()], *acts)
+        assert records.empty and problems == {"a.jpg": to_check.OTHER_BOX}
+
+    for acts, box in (
+        ([act("B", "redrawn", redrawn_box="5,0,90,100")], "5,0,90,100"),
+        ([act("a", "redrawn", **right)], "110,0,90,100"),
+        ([moved, act("C", "Pica pica", replaces=named[1:], **right)], "110,0,90,100"),
+    ):
+        records, problems = export([label()], *named, *acts)
+        assert verified_boxes(records) == {"Pica pica": box} and not problems
+
+
+def verified_boxes(records):
+    verified = records[records[STATUS] == VERIFIED].set_index("scientificName")
+    return verified["dynamicProperties"].map(lambda cell: json.loads(cell)["box"]).to_dict()
+
+
+def test_labels_that_join_two_decided_figures_lose_neither(export):
+    left, right = {"box": "0,0,120,100"}, {"box": "90,0,110,100"}
+    acts = [act("A", "Alca torda", **right), act("A", "Pica pica", **left)]
+    records, problems = export([label()], *acts)
+    assert verified_boxes(records) == {"Pica pica": "0,0,200,100", "Alca torda": right["box"]}
+    assert not problems
+    records, _ = export([label()], *acts, act("A", "Corvus corax"), act("A", "Laridae", **right))
+    assert verified_boxes(records) == {"Corvus corax": "0,0,200,100", "Laridae": right["box"]}
+    records, problems = export([label()], *acts, act("A", "not an animal", **right))
+    assert list(verified_boxes(records)) == ["Pica pica"]
+    assert problems == {"a.jpg": to_check.NO_SUCH_FIGURE}
 
 
 def test_identifiers_are_unique(export):

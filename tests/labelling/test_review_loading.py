@@ -11,13 +11,14 @@ from deciding import TAXA, act, decisions, lettered, old_act, saved
 from reviewing import LEFT
 from selenium.webdriver.common.keys import Keys
 
+from zice.labelling.decisions.figures import decided_figures
 from zice.labelling.decisions.merging import in_force, merge
 from zice.labelling.decisions.reading import read_acts
 from zice.labelling.decisions.taxa import with_lineages
 
 
 def act_on(scan, by, what, **cells):
-    return act(by, what, scan.file, digest=scan.digest, box=str(LEFT), **cells)
+    return act(by, what, scan.file, digest=scan.digest, **{"box": str(LEFT)} | cells)
 
 
 def test_a_conflict_is_shown_and_settled(browser, crows, tmp_path):
@@ -68,6 +69,49 @@ def test_the_page_and_the_export_agree_on_random_logs(browser, batch, tmp_path):
         [[a.id for a in m.standing], m.conflict, m.current and m.current.name] for m in merged
     ]
     assert 10 < sum(m.conflict for m in merged) < 100
+
+
+def test_the_page_and_the_export_agree_on_random_boxes(browser, batch, tmp_path):
+    chance, rows = random.Random(0), []
+    halves = [str(LEFT._replace(x=x, width=160)) for x in (100, 240)]
+    places = [str(LEFT), *halves, str(LEFT._replace(x=130)), str(LEFT._replace(x=220))]
+    for number in range(60):
+        scan = batch.add(f"{number}.jpg", "Corvidae")
+        for _ in range(chance.randint(2, 6)):
+            what = chance.choice(["Pica pica", "Corvidae", "redrawn", "skipped"])
+            is_drawn = what == "redrawn" or (what != "skipped" and chance.random() < 0.2)
+            cells = {"box": chance.choice(places), "redrawn_box": chance.choice(halves) * is_drawn}
+            rows.append(act_on(scan, chance.choice(["Ada", "Ben"]), what, **cells))
+    file = saved(decisions(*rows), tmp_path / "all.csv")
+    browser.open(batch.write())
+    browser.load(file)
+    shown = browser.js("""cards.all.filter((card) => !card.isOpen).map((card) =>
+        [card.opinions.map((act) => act.id), card.kind === "found", card.status === "conflict"])""")
+
+    acts = with_lineages(read_acts([file]), batch.labeller.model.backbone)
+    acts = [a for a in acts if a.decision != "skipped"]
+    on_scans = ([a for a in acts if a.digest == scan.digest] for scan in batch.scans)
+    figures = [f for own in on_scans for f in decided_figures(own, [LEFT])[0] if f.merged.standing]
+    assert sorted(shown) == sorted(
+        [[a.id for a in f.merged.standing], f.labelled == 0, f.merged.conflict] for f in figures
+    )
+    assert any(f.merged.on_other_box for f in figures)
+
+
+@pytest.mark.parametrize("person", ["Ada", "Cem"])
+def test_a_name_on_another_box_is_a_conflict_that_agreeing_settles(
+    browser, batch, tmp_path, person
+):
+    scan = batch.add("a.jpg", "Corvidae")
+    rows = [act_on(scan, "Ada", "Pica pica", decision="accepted")]
+    rows += [act_on(scan, "Ben", "redrawn", redrawn_box=str(LEFT._replace(width=100)))]
+    browser.open(batch.write(), person)
+    browser.load(saved(decisions(*rows), tmp_path / "both.csv"))
+    browser.click(".tile.conflict")
+    assert "on another box" in browser.text("#decision")
+    browser.click("#decision button", "Agree")
+    browser.export(tmp_path / "settled.csv")
+    assert batch.published(tmp_path / "settled.csv") == [("Pica pica", person)]
 
 
 def resaved(rows, separator=",", encoding="utf-8", title="", **cells):

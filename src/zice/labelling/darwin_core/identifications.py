@@ -62,7 +62,7 @@ def identifications(subject: Subject, safe: Lineage | None) -> tuple[Row | None,
     if merged.current and not merged.current.unknown:
         alike = [a for a in _named(merged.standing) if a.lineage == merged.current.lineage]
         return people[_key(merged.current)] | {"identifiedBy": _names(alike)}, history
-    if merged.conflict and _named(merged.standing) == merged.standing:
+    if merged.conflict and not merged.on_other_box and _named(merged.standing) == merged.standing:
         history.append(_common_ground(merged.standing))
         return history[-1], history
     return None, history

@@ -63,7 +63,7 @@ def _problems(scan: LabelledScan, figure: DecidedFigure) -> Iterator[Problem]:
     if unknown := [act for act in standing if act.unknown and act.decision in NAMINGS]:
         yield Problem.of(to_check.UNKNOWN_NAME, unknown, scan.file)
     if figure.merged.conflict:
-        yield Problem.of(to_check.CONFLICT, standing, scan.file)
+        yield from to_check.conflicts([figure], scan.file)
     elif figure.labelled is None and box and not figure.merged.current:
         touches = any(other.box and overlap(box, other.box) for other in scan.figures)
         if touches and standing and standing[0].decision != DROPPED:

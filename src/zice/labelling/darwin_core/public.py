@@ -6,7 +6,9 @@ from pathlib import PureWindowsPath
 
 LOCAL = re.compile(
     r"""(?:^|[\s"'(\[<=,;:|])
-    (?: [a-z]:[\\/] | \\\\\w | (?:~\w*|\.\.|%\w+%|\$[a-z]\w+)[\\/] | //?[^\W\d][^/]*/\S )""",
+    (?: [a-z]:[\\/] | \\\\\w | (?:~\w*|\.\.|%\w+%|\$[a-z]\w+)[\\/] | //?[^\W\d][^/]*/\S
+      | ^/\d[^/]*/\S | (?<!ark:)//?\d[^/\s]*/\S*[^\W\d]  # a folder like 2019, but not "1 /2/3"
+    )""",
     re.IGNORECASE | re.VERBOSE,
 )
 PUBLIC_ADDRESS = re.compile(
@@ -17,13 +19,21 @@ PUBLIC_ADDRESS = re.compile(
     )\S+""",
     re.IGNORECASE | re.VERBOSE,
 )
+SECRET = re.compile(
+    r"""[?&;\#](?:
+        [\w.-]*(?:token|secret|passw(?:or)?d|signature|credential|sess(?:ion)?[_-]?id)
+      | [\w.-]*(?:api|access|auth|secret|subscription)[_-]?key\w*
+      | key | wskey | sig | auth | authorization | pwd | jwt | session | ticket
+    )=""",
+    re.IGNORECASE | re.VERBOSE,
+)
 ANY_ADDRESS = re.compile(r"\w://")
 
 
 def is_local(text: str) -> bool:
     """Whether it holds a path from the root of a disk or a share, or an address that is private."""
     rest = PUBLIC_ADDRESS.sub("", text)
-    return bool(LOCAL.search(rest) or ANY_ADDRESS.search(rest))
+    return bool(LOCAL.search(rest) or ANY_ADDRESS.search(rest) or SECRET.search(text))
 
 
 def public_cells(record: Mapping[str, str]) -> dict[str, str]:

@@ -48,7 +48,7 @@ def lessons(
             cause = to_check.REPLACED if is_replaced else to_check.NOT_FOUND
             problems += to_check.of_each(cause, figures)
             continue
-        problems += to_check.of_each(to_check.CONFLICT, [f for f in figures if f.merged.conflict])
+        problems += to_check.conflicts(figures)
         for figure in figures:
             rows += [
                 (_as_seen(found[digest], figure), act.decision, act.name, act.rank, _above(act))

@@ -13,6 +13,7 @@ class Merged:
     history: list[Act]  # every opinion, from the oldest
     standing: list[Act]  # each person's latest, unless another person overruled it
     conflict: bool
+    on_other_box: bool = False  # the conflict is that someone did not see the present box
 
     @property
     def current(self) -> Act | None:

@@ -14,6 +14,7 @@ from zice.labelling.decisions.figures import DecidedFigure
 logger = logging.getLogger(__name__)
 
 CONFLICT = "people disagree"
+OTHER_BOX = "someone else has redrawn the decided box"
 NOT_LABELLED = "the scan is not in the labels"
 NOT_FOUND = "the scan was not found"
 REPLACED = "the scan has been replaced"
@@ -25,8 +26,10 @@ NAME_OF_SEVERAL = "the decision has no digest, and several scans have its file's
 UNKNOWN_NAME = "the name is not known"
 SHARED_IDENTIFIER = "several scans have one identifier"
 DECIDE_AGAIN = "Decide on it again in the review page."
+SETTLE = "Load everyone's decisions into the review page, decide again, and export them."
 ADVICE = {
-    CONFLICT: "Load everyone's decisions into the review page, decide again, and export them.",
+    CONFLICT: SETTLE,
+    OTHER_BOX: SETTLE,
     NOT_LABELLED: "If it belongs in this export, give its labels too.",
     NOT_FOUND: "Add the folder that holds it to `illustrations.decided_scans`.",
     REPLACED: "Another image lies in its place. Label and review that one, or restore this one.",
@@ -70,9 +73,16 @@ def of_each(problem: str, figures: Iterable[DecidedFigure]) -> list[Problem]:
     return [Problem.of(problem, acts) for figure in figures if (acts := figure.merged.standing)]
 
 
+def conflicts(figures: Iterable[DecidedFigure], scan: str | None = None) -> list[Problem]:
+    merged = (figure.merged for figure in figures if figure.merged.conflict)
+    return [Problem.of(OTHER_BOX if m.on_other_box else CONFLICT, m.standing, scan) for m in merged]
+
+
 def problem_table(problems: Iterable[Problem]) -> pd.DataFrame:
     """The most pressing first."""
-    ranked = sorted(problems, key=lambda row: (row[0] == NOT_LABELLED, row[0] != CONFLICT, row))
+    ranked = sorted(
+        problems, key=lambda row: (row[0] == NOT_LABELLED, ADVICE[row[0]] != SETTLE, row)
+    )
     table = pd.DataFrame(ranked, columns=Problem._fields, dtype="str")
     table.insert(4, "what_to_do", table["problem"].map(ADVICE))
     return table

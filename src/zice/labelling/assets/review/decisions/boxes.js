@@ -22,6 +22,10 @@ const boxes = {
     return (across * down) / (aw * ah + bw * bh - across * down);
   },
 
+  same(first, second) {
+    return this.overlap(first, second) >= this.SAME_FIGURE;
+  },
+
   // Of things that have a `box`, the one that `box` stands for, if any.
   match(box, things) {
     let [best, most] = [null, 0];

@@ -16,8 +16,17 @@ class Card {
     this.shownBox = redrawn ? boxes.parse(redrawn.redrawn_box) : this.box;
     this.shownRotation = redrawn ? Number(redrawn.rotation) : this.rotation;
     this.isRedrawn = Boolean(redrawn);
+    // An opinion on another box than the present one is a conflict.
+    this.onOtherBox = redrawn ? this.opinions.filter((act) => !boxes.same(this.seenBy(act), this.shownBox)) : [];
+    if (this.onOtherBox.length) Object.assign(this, { status: "conflict", current: null });
     // The name that the figure would be exported under.
     this.taxon = this.status === "named" ? standing.taxon(this.current) : this.isOpen ? this.safe?.taxon ?? null : null;
+  }
+
+  // The last box that an opinion's author drew or decided on.
+  seenBy(opinion) {
+    const own = this.live.findLast((act) => act.redrawn_box && personOf(act.identified_by) === personOf(opinion.identified_by));
+    return boxes.parse(own?.redrawn_box ?? opinion.box);
   }
 
   get isOpen() {
@@ -66,14 +75,39 @@ const cards = {
     this.all = this.scans.flatMap((scan) => scan.cards);
   },
 
-  place(scan, live) {
-    const acts = Map.groupBy(live, (act) => {
+  // Acts whose boxes all overlap, with the first `box` and the model's figure that they are `near`.
+  // The groups are sorted from the left, which settles ties.
+  groups(scan, acts) {
+    const groups = [];
+    for (const act of acts) {
       const box = boxes.parse(act.box);
-      const card = boxes.match(box, scan.found) ?? boxes.match(box, scan.further);
-      if (!card) scan.further.push(new Card(scan, { box, rotation: Number(act.rotation) }, "drawn"));
-      return card ?? scan.further.at(-1);
-    });
-    for (const card of [...scan.found, ...scan.further]) card.settle(acts.get(card) ?? []);
+      const near = boxes.match(box, scan.found);
+      const fits = (group) => group.near === near && group.acts.every((other) => boxes.same(box, boxes.parse(other.box)));
+      const group = boxes.match(box, groups.filter(fits));
+      if (group) group.acts.push(act);
+      else groups.push({ box, near, acts: [act] });
+      groups.sort((a, b) => a.box.map((side, at) => side - b.box[at]).find(Boolean) ?? 0);
+    }
+    return groups;
+  },
+
+  furtherCard(scan, { box, acts }) {
+    const known = scan.further.find((card) => String(card.box) === String(box));
+    if (!known) scan.further.push(new Card(scan, { box, rotation: Number(acts[0].rotation) }, "drawn"));
+    return known ?? scan.further.at(-1);
+  },
+
+  place(scan, live) {
+    const groups = this.groups(scan, live.filter((act) => act.decision !== "skipped"));
+    const placed = new Map(groups.flatMap((group) => {
+      // Where new labels join decided figures in one box, all but the closest stand on their own.
+      const isClosest = group.near && boxes.match(group.near.box, groups.filter(({ near }) => near === group.near)) === group;
+      const card = isClosest ? group.near : this.furtherCard(scan, group);
+      return group.acts.map((act) => [act, card]);
+    }));
+    const all = [...scan.found, ...scan.further];
+    const acts = Map.groupBy(live, (act) => placed.get(act) ?? boxes.match(boxes.parse(act.box), all));
+    for (const card of all) card.settle(acts.get(card) ?? []);
     // A box that is none of the model's is a figure once a person has drawn it or named it.
     const further = scan.further.filter((card) => card.isRedrawn || card.live.some(isNaming));
     further.forEach((card, number) => { card.number = scan.found.length + number + 1; });

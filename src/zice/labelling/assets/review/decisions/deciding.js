@@ -34,8 +34,8 @@ const deciding = {
   opinion(card, decision, taxon) {
     const replaces = card.opinions.filter((act) => !curator.owns(act)).map((act) => act.id).join(" ");
     const named = taxon && { name: taxon.name, rank: taxon.rank, lineage: taxon.above };
-    // An added figure has no box but the drawn one, which must outlast the act that drew it.
-    const drawn = card.kind === "drawn" && card.isRedrawn && { redrawn_box: String(card.shownBox) };
+    // It says which box was in view, since a colleague may be drawing another.
+    const drawn = card.isRedrawn && { redrawn_box: String(card.shownBox) };
     return [card, { decision, ...named, ...drawn, replaces }];
   },
 

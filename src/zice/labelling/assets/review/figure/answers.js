@@ -16,7 +16,7 @@ const answers = {
     const headline = { undecided: "Not decided yet", skipped: "Skipped", conflict: "In conflict: your decision settles it" };
     $("decision").className = card.status;
     const line = (act) => {
-      const who = `${act.identified_by || "no name given"}, ${act.date}`;
+      const who = `${act.identified_by || "no name given"}, ${act.date}${card.onOtherBox.includes(act) ? ", on another box" : ""}`;
       const undo = curator.owns(act) && element("button.plain", { onclick: singleClick(() => deciding.undo([[card, act]])) }, "Take back");
       // In a conflict, one side can be joined with a click.
       const agree = card.status === "conflict" && element("button.plain", { onclick: singleClick(() => figureView.decide(act.decision, standing.taxon(act))) }, "Agree");

@@ -73,7 +73,7 @@ const picture = {
     const { scan } = this.card;
     const [width, height] = scan.size;
     this.draw([width / 3, height / 3, width / 3, height / 3], (box, rotation) => {
-      const same = scan.cards.find((card) => isFigure(card) && boxes.overlap(box, card.shownBox) >= boxes.SAME_FIGURE);
+      const same = scan.cards.find((card) => isFigure(card) && boxes.same(box, card.shownBox));
       if (same) return say(`That is much the same box as figure ${same.number}. Redraw that one first.`);
       figureView.visit(deciding.add(scan, box, rotation));
       say("The figure is added. Type its name.");

@@ -79,7 +79,7 @@ const figureView = {
     this.act((card) => {
       const change = deciding.opinion(card, decision, taxon);
       const isSame = (act) => curator.owns(act) && act.decision === decision && standing.taxon(act)?.path === taxon?.path;
-      if (card.isOpen || !card.opinions.every(isSame)) deciding.write([change]);
+      if (card.isOpen || card.status === "conflict" || !card.opinions.every(isSame)) deciding.write([change]);
       return `Decided: ${standing.describe(change[1])}.`;
     });
   },
