@@ -43,10 +43,14 @@ def rows(bench: Bench) -> Iterator[Row]:
             yield Row(f"pages:{case}", 100 * float(np.mean(hits)), None, f"% of {len(hits)}")
 
 
-def label(labeller: Labeller, paths: list[str], whole: bool = False) -> pd.DataFrame:
+def label(
+    labeller: Labeller, paths: list[str], whole: bool = False, captions: bool = True
+) -> pd.DataFrame:
     """The first row of each figure."""
     scans = [Scan(file=path, location=path) for path in paths]
     labeller.label(scans, whole)
+    for figure in [] if captions else [figure for scan in scans for figure in scan.figures]:
+        (figure.verdict,) = labeller.judge(figure.features[None])
     return labeller.table(scans, []).drop_duplicates(["file", "figure"])
 
 
@@ -123,11 +127,11 @@ def composed_pages(
     yield "species-captioned", found["species"] == plates["species"]
     yield "safe-species-captioned", found["safe_rank"] == "species"
     yield "safe-wrong-captioned", safe_is_wrong(found, plates)
-    spoilt = safe_is_wrong(labelled("foreign", with_foreign_caption), plates)
-    yield (
-        "safe-spoilt-by-caption",
-        (spoilt & ~safe_is_wrong(clean, plates))[clean["safe_rank"].notna()],
-    )
+    found = labelled("foreign", with_foreign_caption)
+    paths = found["file"].tolist()
+    alone = largest(label(labeller, paths, captions=False), paths)
+    spoilt = safe_is_wrong(found, plates) & ~safe_is_wrong(alone, plates)
+    yield "safe-spoilt-by-caption", spoilt[found["safe_rank"].notna()]
 
 
 def composed_sheets(

@@ -20,7 +20,7 @@ from zice.pages.turning import ROTATIONS, by_print, rotation_by_print
 MAX_FEW = 4  # so many shapes may be views or details of one animal
 SURE_ANIMAL_ODDS, NO_ANIMAL_ODDS = 3, -4
 MIN_ANIMAL_SHARE = 0.75  # of the drawn area, on a sheet; a scene has more plants and ground
-SAME_ANIMAL_COSINE, SAME_ANIMAL_AREA = 0.92, 0.35
+SAME_ANIMAL_COSINE, SAME_ANIMAL_AREA = 0.9, 0.35
 DETAIL_COSINE, DETAIL_AREA = 0.77, 0.35
 MIN_SOLIDITY = 0.85
 MAX_ASKED = 3

@@ -12,17 +12,18 @@ from zice.images.drawing import blank, turned
 from zice.pages.leaves import find_papers
 from zice.pages.page import Page
 from zice.pages.paper import Paper
-from zice.pages.prose import prose_lines
+from zice.pages.prose import apart_from_drawings, prose_lines
 from zice.pages.shapes import Shape, disc, figure_shapes, filled_shapes, joined
 from zice.pages.sheets import separate_figures
-from zice.pages.text import Words, is_legible, large_print
+from zice.pages.text import Words, is_legible, large_print, read_boxes
 
 # Part of the key of the caches of drawings and figures. Raise it when this package gives other
 # results for the same file; tests/pages/test_layout.py notices.
-LAYOUT_VERSION = 2
+LAYOUT_VERSION = 3
 
-ENCODED_SIDE = 300  # a smaller figure is cut from a closer reading of the scan
+ENCODED_SIDE = 448  # a smaller figure is cut from a closer reading of the scan
 MARGIN = 0.03
+MAX_WORD_HEIGHT = 0.02  # of the page
 MIN_PLAIN_SHARE, MIN_PLAIN_INK = 0.3, 0.97
 MIN_CUT_OUT_SPAN = 0.93
 
@@ -117,25 +118,44 @@ def find_layout(page: Page) -> Layout:
     papers = find_papers(page.pixels)
     paper = papers[-1]
     pixels = page.pixels[paper.box.slices]
-    prose = [] if paper.is_picture else [line.moved(*paper.box[:2]) for line in prose_lines(pixels)]
-    line_height = float(np.median([min(line[2:]) for line in prose])) if prose else 0
-    prose = [line.grown(round(line_height / 4), page.size) for line in prose]
-    if not is_legible(page, prose):
-        prose, line_height = [], 0
+    prose, line_height = _prose(page, paper)
     ink = _without(paper, prose)
     if prose and not figure_shapes(ink, pixels, line_height):
         return Layout(page=page, papers=papers, ink=ink, shapes=[], prose=prose)
 
     leaf = next((one for one in papers if not one.is_dark), paper)
     words, long = large_print(page, leaf.box)
-    prose = _true_prose(prose, long, line_height)
+    prose += long
     ink = _without(paper, [*prose, *(line.box for line in words)])
     shapes = [] if paper.is_picture else figure_shapes(ink, pixels, line_height)
+    # A glance can miss a line of a key, whose words then pass for small, slim figures.
+    slim = [shape.box.moved(*paper.box[:2]) for shape in shapes if _is_slim(shape, page)]
+    if missed := read_boxes(page, [box.grown(3, page.size) for box in slim], words):
+        words += [line._replace(text="") for line in missed]
+        ink = _without(paper, [*prose, *(line.box for line in words)])
+        shapes = figure_shapes(ink, pixels, line_height)
     if shapes:
         shapes = separate_figures(shapes, ink)
     elif paper.is_picture or not prose:  # a picture from edge to edge, or a very faint one
         shapes = [Shape.of(np.ones(ink.shape, bool))]
     return Layout(page=page, papers=papers, ink=ink, shapes=shapes, words=words, prose=prose)
+
+
+def _prose(page: Page, paper: Paper) -> tuple[list[Box], float]:
+    """The lines of running text, and their height."""
+    if paper.is_picture or not (lines := prose_lines(page.pixels[paper.box.slices])):
+        return [], 0
+    height = float(np.median([min(line[2:]) for line in lines]))
+    lines = [
+        line.moved(*paper.box[:2]).grown(round(height / 4), page.size)
+        for line in apart_from_drawings(lines, paper.ink, height)
+    ]
+    return (lines, height) if is_legible(page, lines) else ([], 0)
+
+
+def _is_slim(shape: Shape, page: Page) -> bool:
+    short, long = sorted(shape.box[2:])
+    return short < MAX_WORD_HEIGHT * max(page.size) and long > 3 * short
 
 
 def _without(paper: Paper, lines: list[Box]) -> Bools:
@@ -144,10 +164,3 @@ def _without(paper: Paper, lines: list[Box]) -> Bools:
         if part := line.shared_with(paper.box):
             ink[part.moved(-paper.box.x, -paper.box.y).slices] = False
     return ink
-
-
-def _true_prose(by_look: list[Box], by_ocr: list[Box], line_height: float) -> list[Box]:
-    """Hatching can look like a short line, but it stands apart from the long ones."""
-    long = [line for line in by_look if max(line[2:]) > 12 * min(line[2:])] + by_ocr
-    beside = [line for line in by_look if any(line.distance_to(one) < line_height for one in long)]
-    return list(dict.fromkeys(beside + long))

@@ -84,7 +84,8 @@ def _rectangles(ink: np.ndarray, on_bed: bool) -> tuple[list[Box], bool]:
     ink = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     outlines, _ = cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     outlines = sorted(outlines, key=cv2.contourArea, reverse=True)
-    boxes, holds_more = [], False
+    boxes: list[Box] = []
+    holds_more = False
     for outline in outlines:
         area, sides = cv2.contourArea(outline), cv2.minAreaRect(outline)[1]
         if area < 0.05 * cv2.contourArea(outlines[0]):

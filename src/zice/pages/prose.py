@@ -7,6 +7,7 @@ from zice.arrays import Bools
 from zice.images.boxes import Box
 
 MIN_GLYPHS = 80
+MAX_PIECE_LINES, MIN_SURE_ASPECT = 2.6, 20
 MIN_LINES = 5
 MIN_LINE_GLYPHS = 10
 MAX_RAGGED = 0.7  # how far a line's thickness may stray, as a share of its letters' height
@@ -29,6 +30,19 @@ def prose_lines(pixels: np.ndarray) -> list[Box]:
         is_glyph[0] = False
         found.append(_lines(is_glyph[labels], middles[is_glyph & is_mark], usual, along))
     return max(found, key=lambda lines: sum(max(box[2:]) for box in lines))
+
+
+def apart_from_drawings(lines: list[Box], ink: Bools, height: float) -> list[Box]:
+    """Without the short lines that lie in a tall piece of ink, as a fish's rows of scales do."""
+    _, pieces, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+    is_tall = stats[:, 2:4].min(axis=1) > MAX_PIECE_LINES * height
+    is_tall[0] = False
+    return [
+        line
+        for line in lines
+        if max(line[2:]) > MIN_SURE_ASPECT * min(line[2:])
+        or is_tall[pieces[line.slices]].sum() < ink[line.slices].sum() / 2
+    ]
 
 
 def _lines(glyphs: Bools, middles: np.ndarray, height: float, along: int) -> list[Box]:

@@ -84,7 +84,8 @@ def figure_shapes(ink: Bools, pixels: np.ndarray, line_height: float = 0) -> lis
         for shape in filled_shapes(closed, MIN_SIDE * side)
         if shape.area > MIN_AREA * ink.size
         and shape.box.area > 10 * line_height**2
-        and min(shape.box[2:]) > 2.2 * line_height
+        and min(shape.box[2:])
+        > (1.4 if max(shape.box[2:]) > 12 * line_height else 2.2) * line_height
         and not _is_furniture(shape, pixels)
     ]
     if len(_weighty(shapes)) >= MIN_SHEET:
@@ -109,17 +110,18 @@ def taken_apart(shape: Shape) -> list[Shape]:
         _, labels, stats, _ = cv2.connectedComponentsWithStats((depth > neck).view(np.uint8))
         areas = stats[1:, cv2.CC_STAT_AREA]
         cores = [labels == n + 1 for n in np.flatnonzero(areas > 0.06 * areas.max(initial=0))]
-        limit = MAX_NECK / 2 if len(cores) == 2 and _are_wings(*cores) else MAX_NECK
+        limit = MAX_NECK / 2 if len(cores) == 2 and _are_one_animal(*cores) else MAX_NECK
         cores = [core for core in cores if limit * depth[core].max() >= max(neck, 2)]
         if len(cores) > 1:
             return [whole for part in _divided(shape, cores) for whole in taken_apart(part)]
     return [shape]
 
 
-def _are_wings(first: Bools, second: Bools) -> bool:
-    """Two cores that mirror each other are more often one animal's wings than two animals."""
-    shared = max((first & np.flip(second, axis)).sum() for axis in (0, 1))
-    return bool(shared > 0.65 * max(first.sum(), second.sum()))
+def _are_one_animal(first: Bools, second: Bools) -> bool:
+    """Cores that mirror each other are most often wings, and a far smaller one a tail or a head."""
+    small, large = sorted((first.sum(), second.sum()))
+    mirrored = max((first & np.flip(second, axis)).sum() for axis in (0, 1))
+    return bool(mirrored > 0.65 * large or small < 0.25 * large)
 
 
 def _opened(shape: Shape, ink: np.ndarray, typical: float) -> list[Shape]:

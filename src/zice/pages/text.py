@@ -28,7 +28,7 @@ SETTLING_LETTERS = 20  # so many that were read one way tell how the page's othe
 class Words(NamedTuple):
     """A line that was read."""
 
-    text: str  # empty if it is print, but illegible
+    text: str  # empty if it is print that is still to be read closely
     box: Box
     rotation: int  # that makes it upright
     letters: int  # how many of them speak for that rotation: none unless it was read surely

@@ -9,10 +9,10 @@ from zice.arrays import Floats
 from zice.pages.text import Words, letters_by_rotation
 
 ROTATIONS = np.array([0, 90, 180, 270])
-LOG_PRIOR = np.log([0.78, 0.105, 0.01, 0.105])  # most scans are upright, and few upside down
+LOG_PRIOR = np.log([0.83, 0.08, 0.01, 0.08])  # most scans are upright, and few upside down
 FULL_LETTERS = 20  # more letters say no more
 FULL_LOG_ODDS = 9.0
-MIN_PRINT_LOG_ODDS = 2.3
+MIN_PRINT_LOG_ODDS = 2.0
 PENALTY = 0.3
 DOUBTED_SHARE = 0.15  # of upright plates, so many are turned to see whether they look better
 
