@@ -6,6 +6,7 @@ from rapidfuzz import fuzz
 
 from zice.images.boxes import Box, Line
 from zice.pages.layout import Layout
+from zice.pages.shapes import MIN_SHEET
 from zice.pages.sheets import in_reading_order
 from zice.pages.text import GLANCE_SIDE, Words, groups_of_marks, lines_in, read_boxes, read_numbers
 
@@ -23,7 +24,9 @@ def read_small_print(layout: Layout, figures: list[Box], own_text: list[Line]) -
     """
     page, words = layout.page, [line for line in layout.words if line.text]
     known = [line.box for line in own_text]
-    near = [line for line in _distinct(layout.prose) if _is_near(line, figures)]
+    near = _distinct(layout.prose)
+    # Under a sheet, all of it may be the key.
+    near = near if len(figures) >= MIN_SHEET else [one for one in near if _is_near(one, figures)]
     near = [line for line in near if not _is_inside(line, known, 0.5)]
     if layout.prose:
         return words + read_boxes(page, _unread(near, words), words)

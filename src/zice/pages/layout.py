@@ -23,6 +23,7 @@ LAYOUT_VERSION = 3
 
 ENCODED_SIDE = 448  # a smaller figure is cut from a closer reading of the scan
 MARGIN = 0.03
+MAX_KEY_LINES = 12
 MAX_WORD_HEIGHT = 0.02  # of the page
 MIN_PLAIN_SHARE, MIN_PLAIN_INK = 0.3, 0.97
 MIN_CUT_OUT_SPAN = 0.93
@@ -142,7 +143,7 @@ def find_layout(page: Page) -> Layout:
 
 
 def _prose(page: Page, paper: Paper) -> tuple[list[Box], float]:
-    """The lines of running text, and their height."""
+    """The lines of running text; and their height, unless they are few enough to be a key."""
     if paper.is_picture or not (lines := prose_lines(page.pixels[paper.box.slices])):
         return [], 0
     height = float(np.median([min(line[2:]) for line in lines]))
@@ -150,7 +151,9 @@ def _prose(page: Page, paper: Paper) -> tuple[list[Box], float]:
         line.moved(*paper.box[:2]).grown(round(height / 4), page.size)
         for line in apart_from_drawings(lines, paper.ink, height)
     ]
-    return (lines, height) if is_legible(page, lines) else ([], 0)
+    if not is_legible(page, lines):
+        return [], 0
+    return lines, height * (len(lines) > MAX_KEY_LINES)
 
 
 def _is_slim(shape: Shape, page: Page) -> bool:
