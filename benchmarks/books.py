@@ -40,8 +40,8 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield Row("label-killed", killed_seconds, None, "s")
     yield Row("label-killed:kept", kept, None, "scans")
     yield from compare("label-the-rest", rest)
-    first = measure(command, *label("first", *plates(bench, SCANS)))
-    yield from compare("label-again", measure(command, *scans), first)
+    # The killed run did only nine tenths of a first one, so the ratio errs against us.
+    yield Row("label-again", measure(command, *scans).seconds, killed_seconds, "s")
 
 
 def write_book(bench: Bench, folder: Path) -> list[Path]:

@@ -17,7 +17,7 @@ PATCHES = ["#00a0e0", "#00a050", "#f0e000", "#e02020", "#e00080", "#ffffff", "#8
 
 @cache
 def font(size: int, style: str = "normal") -> ImageFont.FreeTypeFont:
-    family = font_manager.FontProperties("STIXGeneral", style)
+    family = font_manager.FontProperties(family="STIXGeneral", style=style)
     return ImageFont.truetype(font_manager.findfont(family), size)
 
 

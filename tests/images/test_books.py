@@ -150,7 +150,11 @@ def test_a_book_that_cannot_be_read_says_why(tmp_path, monkeypatch):
         assert not raised.value.transient
 
 
-@given(st.sampled_from(["pdf", "zip"]), st.floats(0, 0.999), st.binary(min_size=1, max_size=8))
+@given(
+    st.sampled_from(["pdf", "zip"]),
+    st.floats(0, 0.999, allow_subnormal=False),
+    st.binary(min_size=1, max_size=8),
+)
 def test_damage_anywhere_gives_a_page_or_a_problem(tmp_path_factory, kind, where, noise):
     book = tmp_path_factory.mktemp("damaged") / "book"
     if kind == "pdf":

@@ -148,8 +148,15 @@ def test_pages_that_a_catalogue_leaves_out_are_named(tmp_path, caplog, pages, wa
     paths = [f"{tmp_path}/a.tif{page}" for page in pages]
     files = pd.DataFrame({"path": paths, "digest": paths, "problem": None}, dtype="str")
     files.to_parquet(tmp_path / "files.parquet")
-    names = ("files.parquet", "cache", "images.parquet", "crops.parquet", "sketches.npy")
-    inspect_images.run(*(tmp_path / name for name in names))
+    names = (
+        "files.parquet",
+        "cache",
+        "images.parquet",
+        "crops.parquet",
+        "d.parquet",
+        "sketches.npy",
+    )
+    inspect_images.run("illustrations", *(tmp_path / name for name in names))
     assert ("a.tif#page=" in caplog.text) == warns
 
 

@@ -106,7 +106,7 @@ def test_a_packed_model_loses_its_images_and_encoder_but_scores_the_same(home, t
     assert "thumbnail" not in packed.fitted.exemplars.table
     assert not (packed.folder / "encoder").exists()
     assert "Gould" in (packed.folder / "README.md").read_text()
-    assert set(packed.backbone.names()) & set(SPECIES["species"]) == set(SPECIES["species"][BIRDS])
+    assert set(packed.backbone.names()) == set(full.backbone.names()) >= set(SPECIES["species"])
     first, second = (list(Judge(m.fitted, None, 3, 0.9)(own.features)) for m in (full, packed))
     assert first == second
 

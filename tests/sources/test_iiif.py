@@ -109,7 +109,7 @@ def places(node):
 
 
 ANY = st.recursive(
-    st.none() | st.integers() | st.floats() | st.text(max_size=3),
+    st.none() | st.integers() | st.floats(allow_subnormal=False) | st.text(max_size=3),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.just("id"), inner),
     max_leaves=3,
 )

@@ -66,21 +66,24 @@ def test_killed_once_in_every_stage(run_copy, finished_run):
 
 def test_a_full_disk_is_named_and_finished_work_is_kept(run_copy, finished_run):
     features = run_copy / "cache/features"
-    # Room for the first of the two files in which these features are cached.
-    size = max(part.stat().st_size for part in features.rglob("part-*")) + 8192
-    if os.system(f"mount -t tmpfs -o size={size} tmpfs {features} 2>/dev/null"):
+    # The features of 64 plates are done, and there is no room for those of the rest.
+    used = set(pd.read_parquet(run_copy / f"{FEATURES}.parquet")["digest"])
+    parts = {part: pd.read_parquet(part) for part in features.rglob("part-*")}
+    parts = {part: table[table["key"].str[:64].isin(used)] for part, table in parts.items()}
+    part = max(parts, key=lambda part: len(parts[part]))
+    done = pd.concat(parts.values())[:64].to_parquet()
+    if os.system(f"mount -t tmpfs -o size={len(done) + 4096} tmpfs {features} 2>/dev/null"):
         pytest.skip("needs the right to mount a small file system")
     try:
+        part.parent.mkdir()
+        part.write_bytes(done)
         output = snakemake(run_copy, f"{FEATURES}.npy", "--force", check=False).stdout
         assert "No space left on device" in "\n".join(output.splitlines()[-3:])
         subprocess.run(["mount", "-o", "remount,size=64m", features], check=True)
         snakemake(run_copy, f"{FEATURES}.npy")
     finally:
         subprocess.run(["umount", features], check=True)
-    assert (
-        newly_embedded(run_copy)
-        == pd.read_parquet(run_copy / f"{FEATURES}.parquet")["digest"].nunique() - 128
-    )
+    assert newly_embedded(run_copy) == len(used) - 64
     assert (run_copy / f"{FEATURES}.npy").read_bytes() == (
         finished_run / f"{FEATURES}.npy"
     ).read_bytes()

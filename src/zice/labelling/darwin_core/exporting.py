@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -13,7 +14,7 @@ from zice.labelling.darwin_core.joining import join
 from zice.labelling.darwin_core.labels import LabelledScan, read_labels
 from zice.labelling.darwin_core.public import is_local
 from zice.labelling.darwin_core.records import Records, build_records
-from zice.labelling.decisions.acts import SKIPPED
+from zice.labelling.decisions.acts import SKIPPED, Act
 from zice.labelling.decisions.merging import in_force
 from zice.labelling.decisions.reading import read_acts
 from zice.labelling.decisions.taxa import with_lineages
@@ -46,9 +47,8 @@ def export_labels(
     """
     scans, names = read_labels(labels)
     acts = [act for act in in_force(read_acts(decisions)) if act.decision != SKIPPED]
-    subjects, problems = join(
-        scans, names, with_lineages(acts, model.backbone), cache_folder(cache)
-    )
+    acts = with_lineages(_with_listed_lineages(acts, scans), model.backbone)
+    subjects, problems = join(scans, names, acts, cache_folder(cache))
     ids, shared = occurrence_ids(subjects)
     records = build_records(subjects, ids, model)
     for output in outputs:
@@ -61,6 +61,22 @@ def export_labels(
     _warn_of_paths(scans)
     _list(problems + shared, outputs[0].with_suffix(".to_check.csv") if outputs else None)
     return records.occurrences
+
+
+def _with_listed_lineages(acts: list[Act], scans: list[LabelledScan]) -> list[Act]:
+    """A checklist may bring a species that the backbone lacks, and format 1 has no lineages."""
+    listed = {
+        lineage[-1]: tuple(taxon for taxon in lineage[1:-1] if taxon)
+        for scan in scans
+        for figure in scan.figures
+        for lineage in figure.shortlist
+    }
+    return [
+        replace(act, rank="species", above=listed[act.name])
+        if not act.above and act.name in listed
+        else act
+        for act in acts
+    ]
 
 
 def _gaps(records: Records, publication: Publication) -> Iterator[str]:
