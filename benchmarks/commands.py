@@ -1,5 +1,6 @@
 """The commands as users type them, start-up included. Needs `make plates` or `make run` first."""
 
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.features import ours as encoder_alone
 from benchmarks.inputs import plates
-from benchmarks.measure import Bench, Row, compare, measure
+from benchmarks.measure import Bench, Measured, Row, compare, measure
 from zice.labelling.model import SavedModel
 
 
@@ -25,12 +26,16 @@ def rows(bench: Bench) -> Iterator[Row]:
     config = ["--configfile=workflow/configs/plates.yaml", "--config", f"data={bench.data}"]
     yield from compare("nothing-to-do", measure(command, "run", "--dry-run", *config * real))
 
-    label = ["label", "--model", model.folder, "--output", bench.scratch / "labels.csv"]
+    def label(*arguments: object) -> Measured:
+        """With an empty cache, so that every scan is read."""
+        shutil.rmtree(cache := bench.scratch / "label-cache", ignore_errors=True)
+        options = ["--model", model.folder, "--output", bench.scratch / "labels.csv"]
+        return measure(command, "label", *options, "--cache", cache, *arguments)
+
     scans = plates(bench, 1000)
-    yield from compare("label-1", measure(command, *label, scans[0]))
-    yield from compare("label-100", measure(command, *label, *scans[:100]))
+    yield from compare("label-1", label(scans[0]))
+    yield from compare("label-100", label(*scans[:100]))
     alone = measure(encoder_alone, model.weights, model.encoder, scans)
-    yield from compare("label-1000", measure(command, *label, *scans), alone)
-    yield from compare(
-        "label-1000-all-species", measure(command, *label, "--within=Animalia", *scans), alone
-    )
+    yield from compare("label-1000", label(*scans), alone)
+    yield from compare("label-1000-whole", label("--whole", *scans), alone)
+    yield from compare("label-1000-all-species", label("--within=Animalia", *scans), alone)

@@ -22,7 +22,7 @@ from zice.labelling.judge import Verdict
 from zice.labelling.model import SavedModel
 from zice.labelling.recipe import Recipe
 from zice.labelling.rejections import Rejections
-from zice.labelling.scans import Figure
+from zice.labelling.scans import Figure, Scan
 from zice.labelling.withholding import REJECTED, withhold_rejected
 from zice.stages.dataset import catalogue, match
 from zice.stages.labelling import decisions as merging
@@ -119,10 +119,17 @@ def test_a_rejected_answer_is_not_given_again(tmp_path):
         replace(blank, features=features, verdict=Verdict(safe_rank=rank, safe_taxon=taxon))
         for features, rank, taxon, _ in cases
     ]
-    withhold_rejected(figures, model)
+    withhold_rejected([Scan(file="", location="", figures=figures)], model)
     assert [(f.verdict.safe_taxon, f.verdict.withheld) for f in figures] == [
         (None if reason else taxon, reason) for *_, taxon, reason in cases
     ]
+
+    # The very figure is known by its scan and its box, however unlike its features are.
+    model.rejections.table["digest"] = "scan-3-10-10-90-90-0"
+    seen = replace(blank, verdict=Verdict(safe_rank="family", safe_taxon="Corvidae"))
+    figures = [replace(seen, box=Box(x, 5, 100, 100)) for x in (5, 200)]
+    withhold_rejected([Scan(file="", location="", digest="scan-3", figures=figures)], model)
+    assert [figure.verdict.withheld for figure in figures] == [REJECTED, None]
 
 
 def test_rejections_pass_to_a_model_that_adds_to_another():

@@ -62,7 +62,7 @@ class Labeller:
             if len(scan.figures) > 1 and not any(one.verdict.shortlist for one in scan.figures):
                 scan.figures = [replace(max(scan.figures, key=lambda one: one.box.area), number=1)]
         apply_captions(scans, self.model, self.judge, self.reader.cache)
-        withhold_rejected(figures, self.model)
+        withhold_rejected(scans, self.model)
 
     def table(self, scans: list[Scan], columns: list[str]) -> pd.DataFrame:
         return label_table(scans, self.judge.species, columns)

@@ -23,6 +23,11 @@ def scan_digest(digest: str) -> str:
     return re.sub(r"(?:-\d+){5}$", "", digest)
 
 
+def region_box(digest: str) -> list[int]:
+    """`x, y, w, h` from a region's digest, and nothing from a whole page's."""
+    return [int(number) for number in digest.removeprefix(scan_digest(digest)).split("-")[1:5]]
+
+
 def _suffix(location: Location) -> str:
     page = [location.page] if location.page not in (None, 1) else []
     region = [*location.box, location.rotation] if location.box else []
