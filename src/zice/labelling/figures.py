@@ -61,9 +61,9 @@ class FigureFinder:
             parts = self._encoded(shapes)
             if not self.sense:
                 return parts
-            shapes = self._drawn(parts)
             if sheet := self._as_sheet(parts):
                 return sheet
+            shapes = self._drawn(parts)
         (whole,) = self._encoded([layout.together(shapes)])
         # Butterflies are set out side by side even over a landscape, where birds make a scene.
         if self.sense and self.sense.content.subject(whole.features) == "butterfly":
@@ -108,9 +108,8 @@ class FigureFinder:
         typical = np.median(areas[is_sure]) if is_sure.sum() > MAX_FEW else areas.max()
         is_large = areas >= DETAIL_AREA * typical
         is_figure = is_large | (likeness[:, is_large].max(axis=1) > DETAIL_COSINE)
-        if (
-            is_sure.sum() > MAX_FEW
-        ):  # a tiny shell is blurred, and so unlike the others, but it is solid
+        if is_sure.sum() > MAX_FEW:
+            # A tiny shell is blurred, and so unlike the others, but it is solid.
             is_figure |= [part.shape.area > MIN_SOLIDITY * part.shape.hull.area for part in parts]
         is_figure &= odds > NO_ANIMAL_ODDS
         drawn = areas[self.sense.content(features) != "text"].sum()

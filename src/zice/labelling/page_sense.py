@@ -27,12 +27,10 @@ class PageSense:
     key: str  # changes whenever the other two do
 
     @classmethod
-    def of_encoder(
-        cls, encoder_key: str | None, cache: Path, starter: Path = STARTER
-    ) -> Self | None:
+    def of_encoder(cls, encoder_key: str | None, cache: Path) -> Self | None:
         """None for any other encoder than the starter's."""
-        if encoder_key != json.loads((starter / "model.json").read_bytes())["encoder_key"]:
+        if encoder_key != json.loads((STARTER / "model.json").read_bytes())["encoder_key"]:
             return None
-        files = [starter / "parameters.safetensors", starter / UPRIGHTNESS]
+        files = [STARTER / "parameters.safetensors", STARTER / UPRIGHTNESS]
         content = ContentModel(**arrays_of("content", load_file(files[0])))
         return cls(content, Uprightness(np.load(files[1])), cache_key(file_digests(files, cache)))

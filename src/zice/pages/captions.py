@@ -23,12 +23,11 @@ def read_small_print(layout: Layout, figures: list[Box], own_text: list[Line]) -
     Prose that a PDF's `own_text` has is not read again.
     """
     page, words = layout.page, [line for line in layout.words if line.text]
-    known = [line.box for line in own_text]
-    near = _distinct(layout.prose)
-    # Under a sheet, all of it may be the key.
-    near = near if len(figures) >= MIN_SHEET else [one for one in near if _is_near(one, figures)]
-    near = [line for line in near if not _is_inside(line, known, 0.5)]
     if layout.prose:
+        known, near = [line.box for line in own_text], _distinct(layout.prose)
+        if len(figures) < MIN_SHEET:  # under a sheet, all of it may be the key
+            near = [line for line in near if _is_near(line, figures)]
+        near = [line for line in near if not _is_inside(line, known, 0.5)]
         return words + read_boxes(page, _unread(near, words), words)
     scenes = figures if len(figures) == 1 else []
     groups = [box for box in groups_of_marks(layout.loose_ink())[0] if not _is_inside(box, scenes)]
@@ -107,9 +106,8 @@ def _is_inside(box: Box, others: list[Box], share: float = 0.9) -> bool:
 
 
 def _unread(boxes: list[Box], words: list[Words]) -> list[Box]:
-    return [
-        box for box in boxes if not _is_inside(box, [line.box for line in words if line.text], 0.5)
-    ]
+    known = [line.box for line in words if line.text]
+    return [box for box in boxes if not _is_inside(box, known, 0.5)]
 
 
 def _distinct(boxes: list[Box]) -> list[Box]:

@@ -51,7 +51,7 @@ class Layout:
     @property
     def is_cut_out(self) -> bool:
         """Trimmed to its drawing, with no print: someone has chosen this as one figure."""
-        drawing = joined(self.shapes).box
+        drawing = Box.around([shape.box for shape in self.shapes])
         span = max(
             ours / whole for ours, whole in zip(drawing[2:], self.paper.box[2:], strict=True)
         )

@@ -23,7 +23,10 @@ def separate_figures(shapes: list[Shape], ink: Bools) -> list[Shape]:
     if len(clean) < MIN_LARGE_SHEET:
         # Beside one large figure, small ones are its details, or a part that the ink hardly joins.
         clean = [shape for shape in clean if shape.area > MIN_SECOND_SHARE * largest.area]
-    whole = sum(shape.area for shape in shapes) + stray[joined(shapes).box.slices].sum()
+    whole = (
+        sum(shape.area for shape in shapes)
+        + stray[Box.around([shape.box for shape in shapes]).slices].sum()
+    )
     is_sheet = len(clean) > 1 and sum(shape.area for shape in clean) > MIN_SEPARATE_SHARE * whole
     return (shapes if len(clean) >= MIN_LARGE_SHEET else clean) if is_sheet else [joined(shapes)]
 

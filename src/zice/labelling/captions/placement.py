@@ -142,4 +142,4 @@ def _gap(a: Box, b: Box) -> float:
 
 def _offset(a: Box, b: Box) -> tuple[float, float]:
     """How far the centre of `a` is to the right of that of `b`, and below it."""
-    return (a.x + a.right - b.x - b.right) / 2, (a.y + a.bottom - b.y - b.bottom) / 2
+    return a.middle[0] - b.middle[0], a.middle[1] - b.middle[1]

@@ -79,10 +79,8 @@ def decided_figures(
 
 def overlap(first: Box, second: Box) -> float:
     """Intersection over union."""
-    width = min(first.right, second.right) - max(first.x, second.x)
-    height = min(first.bottom, second.bottom) - max(first.y, second.y)
-    shared = max(width, 0) * max(height, 0)
-    return shared / (first.width * first.height + second.width * second.height - shared)
+    shared = first.shared_with(second)
+    return shared.area / (first.area + second.area - shared.area) if shared else 0
 
 
 def _same(first: Box | None, second: Box | None) -> bool:
