@@ -29,10 +29,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(CASES)}; all by default")
     parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--pairs", type=int, default=3, help="runs of each side of a comparison")
     options = parser.parse_args()
     if unknown := set(options.cases) - set(CASES):
         parser.error(f"no such case: {min(unknown)}")
-    bench = Bench(options.data, user_cache_path("zice") / "benchmarks")
+    bench = Bench(options.data, user_cache_path("zice") / "benchmarks", options.pairs)
     bench.scratch.mkdir(parents=True, exist_ok=True)
     for case in options.cases or CASES:
         rows = importlib.import_module(f"benchmarks.{case}").rows(bench)

@@ -1,5 +1,6 @@
 """Time a function in a process of its own, so that its peak memory is its own too."""
 
+import os
 import resource
 import time
 from collections.abc import Callable, Iterator
@@ -7,7 +8,18 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
+from unittest.mock import patch
+
+# What the libraries may use of the processor. AVX2 is what most laptops and older clusters have.
+NATIVE: dict[str, str] = {}
+AVX2 = {
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
+PROCESSORS = {"": NATIVE, "-avx2": AVX2}  # by the ending of a case's name
 
 
 class Row(NamedTuple):
@@ -28,6 +40,7 @@ class Row(NamedTuple):
 class Bench:
     data: Path  # real data, which may be absent
     scratch: Path  # generated inputs, kept between runs
+    pairs: int  # how often each side of a comparison is run
 
 
 @dataclass(frozen=True)
@@ -41,6 +54,22 @@ def measure(prepare: Callable[..., Callable[[], Any]], *arguments: Any) -> Measu
     """`prepare(*arguments)` does the imports and the loading, and returns the work to time."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(_run, prepare, arguments).result()
+
+
+def paired(
+    bench: Bench,
+    ours: Callable[[], Measured],
+    baseline: Callable[[], Measured],
+    processor: dict[str, str] = NATIVE,
+) -> tuple[Measured, Measured]:
+    """The median of each side's runs. They take turns, so a busy machine slows both."""
+    with patch.dict(os.environ, processor):
+        sides = zip(*[(ours(), baseline()) for _ in range(bench.pairs)], strict=True)
+    first, second = (
+        Measured(median(r.seconds for r in runs), median(r.megabytes for r in runs), runs[0].result)
+        for runs in sides
+    )
+    return first, second
 
 
 def compare(case: str, ours: Measured, baseline: Measured | None = None) -> Iterator[Row]:
