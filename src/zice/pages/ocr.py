@@ -1,5 +1,6 @@
 """Find and read printed text with RapidOCR's models. They do not read handwriting."""
 
+import os
 import threading
 from functools import cache
 from typing import Any, NamedTuple
@@ -67,6 +68,7 @@ def _models() -> Any:
 
 @cache
 def _load() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports its use by default
     from rapidocr import RapidOCR
 
     # One page to a core, as with the encoder.
