@@ -71,4 +71,4 @@ def _refit(folder: Path) -> None:
     )
     folder.mkdir(exist_ok=True)
     shutil.copy(STARTER / "backbone.parquet", folder)
-    replace(starter, folder=folder, fitted=refitted).save()
+    replace(starter, folder=folder).save(refitted)

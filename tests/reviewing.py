@@ -63,7 +63,9 @@ def small_labeller(folder):
         species=model.fitted.species.query("genus in @genera").reset_index(drop=True),
         exemplars=Exemplars(table.reset_index(drop=True), exemplars.features[kept]),
     )
-    return Labeller(ScanReader(replace(model, folder=folder, fitted=fitted), folder / "cache"))
+    small = replace(model, folder=folder)
+    vars(small)["fitted"] = fitted  # as if it had been read from the folder
+    return Labeller(ScanReader(small, folder / "cache"))
 
 
 class Batch:

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import minimize
+import scipy
 from scipy.special import expit, logit
 
 from zice.arrays import Bools, Floats, Ints
@@ -27,7 +26,7 @@ def taxon_mass(probabilities: Floats, codes: Ints) -> Floats:
         return probabilities
     named = np.flatnonzero(codes != GAP)
     members = (np.ones(len(named), probabilities.dtype), (named, codes[named]))
-    return probabilities @ sparse.csr_array(members, (len(codes), max(codes.max() + 1, 1)))
+    return probabilities @ scipy.sparse.csr_array(members, (len(codes), max(codes.max() + 1, 1)))
 
 
 @dataclass(frozen=True)
@@ -140,5 +139,5 @@ def _logistic(predictors: Floats, right: Bools) -> Floats:
         gradient = (expit(odds) - right) @ (predictors - centre) + moved
         return np.logaddexp(0, np.where(right, -odds, odds)).sum() + moved @ moved / 2, gradient
 
-    weights = minimize(loss, start, jac=True).x
+    weights = scipy.optimize.minimize(loss, start, jac=True).x
     return weights - [0, 0, centre @ weights]

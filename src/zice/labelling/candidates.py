@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
@@ -50,9 +49,7 @@ def choose_candidates(
         table = _with_names(table, model)
         names = ranker.names.including(table, encode, fitted.exemplars.of_kind(PLATE))
         ranker = replace(ranker, names=names)
-    # Species that tie are listed by their prototype, then by name.
-    order = np.argsort(ranker.candidates(table).rows, kind="stable")
-    return ranker.candidates(table.iloc[order])
+    return ranker.candidates(table, by_prototype=True)
 
 
 def _with_names(table: pd.DataFrame, model: SavedModel) -> pd.DataFrame:

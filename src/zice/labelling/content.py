@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import logsumexp
 
 from zice.arrays import Floats, Ints
 from zice.models.base import NAME_SCALE
@@ -55,7 +54,7 @@ class ContentModel:
         """The log-odds that each image shows an animal."""
         likeness = self._likeness(features)
         correction = features @ self.probe[:-1] + self.probe[-1]
-        return likeness[:, 0] - logsumexp(likeness[:, 1:], axis=1) + correction
+        return likeness[:, 0] - np.logaddexp.reduce(likeness[:, 1:], axis=1) + correction
 
     def __call__(self, features: Floats) -> np.ndarray:
         """One of `CONTENTS` for each image."""
@@ -69,5 +68,8 @@ class ContentModel:
     def _likeness(self, features: Floats) -> Floats:
         logits = NAME_SCALE * features @ self.subjects.T
         return np.column_stack(
-            [logsumexp(logits[:, self.contents == n], axis=1) for n in range(len(CONTENTS))]
+            [
+                np.logaddexp.reduce(logits[:, self.contents == n], axis=1)
+                for n in range(len(CONTENTS))
+            ]
         )

@@ -21,7 +21,6 @@ from zice.models.tree.folds import FOLDS
 from zice.storage.artifacts import save_table
 from zice.storage.atomic import save_text
 from zice.storage.cache import cache_key, file_digests
-from zice.storage.compression import decompress
 from zice.storage.tables import to_csv
 from zice.taxonomy.backbone import Backbone, write_backbone
 from zice.taxonomy.placing import in_backbone, with_species
@@ -65,7 +64,7 @@ class ModelMaker:
                 known = base.fitted.ranker.names if base else None
                 vectors = building.prompt_vectors(distinct_prompts(species), known, tower)
         # The model is fitted and measured with its names as they will be read back.
-        rounded = None if vectors is None else decompress(**compress_names(vectors, exemplars))
+        rounded = None if vectors is None else compress_names(vectors, exemplars)[:]
         fitted, trials = fit_final_model(
             exemplars, species, self.tree, reliability, rounded, subjects
         )
@@ -92,8 +91,7 @@ class ModelMaker:
             reliability=reliability,
             synthetic=synthetic,
             summary=sentences,
-            fitted=fitted,
-        ).save()
+        ).save(fitted)
         rejections.save(folder)
         shutil.copytree(self.weights, folder / "encoder", ignore=shutil.ignore_patterns(".*"))
         taxa = with_species(self.backbone, species)

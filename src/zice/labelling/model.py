@@ -6,6 +6,9 @@
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -29,7 +32,7 @@ from zice.models.base import NAME_SCALE
 from zice.models.tree.whitening import Whitening
 from zice.storage.artifacts import load_matrix, save_compact
 from zice.storage.atomic import atomic, save_text
-from zice.storage.compression import compress, decompress
+from zice.storage.compression import Compressed, compress
 from zice.taxonomy.backbone import Backbone
 from zice.version import __version__
 
@@ -46,7 +49,13 @@ class SavedModel:
     reliability: float
     synthetic: bool
     summary: list[str] = field(default_factory=list)  # how good it is, in sentences
-    fitted: FinalModel
+
+    @cached_property
+    def fitted(self) -> FinalModel:
+        """Read when first needed, since a search or an export does without it."""
+        with _reading(self.folder) as about:
+            arrays = load_file(self.folder / "parameters.safetensors")
+            return READERS[about["format"]](self.folder, about, arrays)
 
     @property
     def backbone(self) -> Backbone:
@@ -65,9 +74,9 @@ class SavedModel:
 
         return model_files(self.encoder.model)[0].parent
 
-    def save(self) -> None:
+    def save(self, fitted: FinalModel) -> None:
         """Write all but the rejections, the encoder and the backbone."""
-        fitted, ranker, exemplars = self.fitted, self.fitted.ranker, self.fitted.exemplars
+        ranker, exemplars = fitted.ranker, fitted.exemplars
         tables = {"species": fitted.species, "taxa": ranker.taxa, "exemplars": exemplars.table}
         for name, table in tables.items():
             save_compact(
@@ -82,10 +91,10 @@ class SavedModel:
         vectors["whitening"] = ranker.whiten.matrix.astype(np.float16)
         arrays = {"centre": ranker.whiten.centre, "offsets": prototypes[:, -1], "steps": steps}
         if ranker.names:
-            vectors |= _prefixed("names", compress_names(ranker.names.vectors, exemplars))
+            vectors |= _prefixed("names", compress_names(ranker.names.vectors[:], exemplars))
             arrays["hubness"] = ranker.names.hubness.astype(np.float16)
         for name, part in (("calibration", fitted.calibration), ("content", fitted.content)):
-            arrays |= _prefixed(name, asdict(part)) if part else {}
+            arrays |= _prefixed(name, part) if part else {}
         with atomic(self.folder / "vectors.npz") as scratch:
             np.savez_compressed(scratch, allow_pickle=False, **vectors)
         with atomic(self.folder / "parameters.safetensors") as scratch:
@@ -107,13 +116,7 @@ class SavedModel:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        if not (folder / "model.json").is_file():
-            raise ZiceError(f"{folder} is not a model folder, such as results/NAME/model.")
-        try:
-            about = json.loads((folder / "model.json").read_bytes())
-            if about["format"] not in READERS:
-                raise ZiceError(f"{folder} comes from a newer release of ZICE. Upgrade to use it.")
-            arrays = load_file(folder / "parameters.safetensors")
+        with _reading(folder) as about:
             return cls(
                 folder=folder,
                 encoder=Encoder(**about["encoder"]),
@@ -121,45 +124,53 @@ class SavedModel:
                 reliability=about["reliability"],
                 synthetic=about["synthetic"],
                 summary=about.get("summary", []),
-                fitted=READERS[about["format"]](folder, about, arrays),
             )
-        except (
-            OSError,
-            ValueError,
-            KeyError,
-            SafetensorError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ) as error:
-            raise ZiceError(f"The model in {folder} is incomplete or damaged: {error}") from error
 
 
-def compress_names(vectors: Floats, exemplars: Exemplars) -> dict[str, np.ndarray]:
+@contextmanager
+def _reading(folder: Path) -> Iterator[dict[str, Any]]:
+    """Gives the model's description, and turns a failure to read any file into a message."""
+    if not (folder / "model.json").is_file():
+        raise ZiceError(f"{folder} is not a model folder, such as results/NAME/model.")
+    try:
+        about = json.loads((folder / "model.json").read_bytes())
+        if about["format"] not in READERS:
+            raise ZiceError(f"{folder} comes from a newer release of ZICE. Upgrade to use it.")
+        yield about
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        SafetensorError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        raise ZiceError(f"The model in {folder} is incomplete or damaged: {error}") from error
+
+
+def compress_names(vectors: Floats, exemplars: Exemplars) -> Compressed:
     return compress(vectors, exemplars.features, NAME_ERROR / NAME_SCALE)
 
 
 def _read_format_2(
     folder: Path, about: dict[str, Any], arrays: dict[str, np.ndarray]
 ) -> FinalModel:
-    species, taxa, exemplars = (
-        pd.read_parquet(folder / f"{name}.parquet") for name in ("species", "taxa", "exemplars")
-    )
-    with np.load(folder / "vectors.npz") as archive:
+    files = [folder / f"{name}.parquet" for name in ("species", "taxa", "exemplars")]
+    with np.load(folder / "vectors.npz") as archive, ThreadPoolExecutor(1) as pool:
+        tables = pool.map(pd.read_parquet, files)  # while the vectors are inflated
         vectors = dict(archive)
-    names = None
+    species, taxa, exemplars = tables
+    prototypes, names = Compressed(**arrays_of("prototypes", vectors))[:], None
     if stored := arrays_of("names", vectors):
         hubness = arrays["hubness"].astype(np.float32)
         names = KnownNames(
-            distinct_prompts(species), decompress(**stored), hubness, about["weights"]
+            distinct_prompts(species), Compressed(**stored), hubness, about["weights"]
         )
-    prototypes = np.column_stack(
-        [decompress(**arrays_of("prototypes", vectors)), arrays["offsets"]]
-    )
     calibration, content = arrays_of("calibration", arrays), arrays_of("content", arrays)
     return FinalModel(
         ranker=Ranker(
             taxa=taxa,
-            prototypes=prototypes.astype(np.float64),
+            prototypes=np.hstack([prototypes, arrays["offsets"][:, None]], dtype=np.float64),
             whiten=Whitening(arrays["centre"], vectors["whitening"].astype(np.float32)),
             unknown_species=about["unknown_species"],
             names=names,
@@ -201,8 +212,8 @@ def _read_format_1(
 READERS = {1: _read_format_1, 2: _read_format_2}
 
 
-def _prefixed(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+def _prefixed(prefix: str, part: Compressed | Calibration | ContentModel) -> dict[str, np.ndarray]:
+    return {f"{prefix}.{name}": array for name, array in asdict(part).items()}
 
 
 def arrays_of(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

@@ -80,7 +80,7 @@ class Recipe:
 
         names, content = None, None
         if self.names:
-            hubness = name_hubness(self.names.vectors, task.train.features)
+            hubness = name_hubness(self.names.vectors[:], task.train.features)
             names = KnownNames(self.prompts, self.names.vectors, hubness, weights)
         if self.subjects is not None:
             not_animals = features[kept & (self.kinds == NOT_ANIMAL)]

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from zice.arrays import Bools, Floats, Ints
+from zice.storage.compression import Vectors
 
 BLOCK_SCORES = 8_000_000
 NAME_SCALE = 100  # about the factor from a cosine to a logit with which image-text models train
@@ -38,7 +39,7 @@ class Evidence:
 class Names:
     """The names of the classes and of their taxa, in the space of the image features."""
 
-    vectors: Floats  # (prompts, d), of unit length
+    vectors: Vectors  # (prompts, d), of unit length
     rows: dict[str, Ints]  # for `species` and any other kind of name, each class's vector
     has_english: Bools  # (classes,)
 
@@ -50,7 +51,7 @@ class Task:
     train: Samples
     validation: Samples  # of unseen classes: for early stopping and hyper-parameters only
     lineages: Ints  # (classes, levels): a code for each taxon, coarse to fine; -1 is a gap
-    embeddings: dict[str, Floats | sparse.csr_array]  # (classes, k): unit rows, zero where missing
+    embeddings: "dict[str, Floats | scipy.sparse.csr_array]"  # (classes, k): unit rows, or zero
     seed: int = 0
     coarse: Evidence | None = None  # plates named only to a genus or above
     photographs: Evidence | None = None

@@ -1,13 +1,13 @@
 """Gather an encoder's files in one folder, so that later jobs need no network."""
 
 import io
+import json
 import shutil
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import snapshot_download
-from huggingface_hub.errors import HFValidationError
-from tqdm import tqdm
+from huggingface_hub import constants
 
 from zice.errors import ZiceError
 from zice.progress import BYTES, Progress
@@ -36,6 +36,12 @@ def model_files(model: str) -> list[Path]:
 
 def _download(model: str, patterns: list[str]) -> Path:
     repository, _, revision = model.removeprefix("hf-hub:").partition("@")
+    if snapshot := _on_disk(repository, revision, patterns):
+        return snapshot
+    # The hub's client takes longer to import than a scan does to encode.
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import HFValidationError
+
     try:
         with Progress("Fetching the encoder", unit=BYTES) as shown:
             folder = snapshot_download(
@@ -52,8 +58,21 @@ def _download(model: str, patterns: list[str]) -> Path:
         ) from error
 
 
-def _bars_as(shown: Progress) -> type[tqdm]:
+def _on_disk(repository: str, commit: str, patterns: list[str]) -> Path | None:
+    """The snapshot of a commit, if the hub's cache has its listing and all the wanted files."""
+    folder = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
+    try:
+        listed = json.loads((folder / "trees" / f"{commit}.json").read_bytes())["files"]
+    except (OSError, ValueError, KeyError):
+        return None
+    snapshot = folder / "snapshots" / commit
+    wanted = [name for name in listed if any(fnmatch(name, pattern) for pattern in patterns)]
+    return snapshot if all((snapshot / name).is_file() for name in wanted) else None
+
+
+def _bars_as(shown: Progress) -> Any:
     """The hub's bars, which fill logs and show even with nothing to fetch, as a count of bytes."""
+    from tqdm import tqdm
 
     class Bar(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:

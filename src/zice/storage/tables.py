@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
-import ftfy
 import pandas as pd
 
 from zice.errors import ZiceError
@@ -27,6 +26,8 @@ class NoHeader(ZiceError):
 
 
 def read_text(path: Path) -> str:
+    import ftfy  # slow to import, and most commands read no text
+
     text, _ = ftfy.guess_bytes(path.read_bytes())
     if "\0" in text:
         raise ZiceError(f"{path} is not a text file. Save it as UTF-8.")

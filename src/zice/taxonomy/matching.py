@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-import ftfy
 import pandas as pd
 
 from zice.ranks import LINEAGE
@@ -64,13 +63,19 @@ def _match(text: str, options: list[Name], usages: Usages) -> Row:
             if rows := [row for row in usages.get(spelling, []) if _fits(row, name)]:
                 match = _judge(_likeliest(rows, name.tail.text), len(name.words) > 1)
                 return _qualify(match, name, rows, usages)
-    if not text.isascii() and (mended := ftfy.fix_encoding(text)) != text:
+    if not text.isascii() and (mended := _mended(text)) != text:
         return {"outcome": "unmatched", "notes": f"garbled accents: did you mean {mended}?"}
     for name in options:
         if name.likely and name.tail.mark in {HYBRID, SEVERAL}:
             return _qualify({}, name, [], usages)
     is_read = any(name.likely for name in options)
     return {"outcome": "unmatched"} if is_read else _not_understood(text)
+
+
+def _mended(text: str) -> str:
+    import ftfy  # slow to import, and seldom needed
+
+    return ftfy.fix_encoding(text)
 
 
 def _misspelt(options: list[Name]) -> Name:

@@ -97,7 +97,7 @@ def terms_of(task: Task, settings: Tree) -> TreeTerms:
     images = image_terms(plates, photographs, task.lineages, descriptions, settings)
     if not task.names:
         return TreeTerms(images, None)
-    hubness = name_hubness(task.names.vectors, task.train.features)
+    hubness = name_hubness(task.names.vectors[:], task.train.features)
     return TreeTerms(images, name_terms(task.names, hubness))
 
 

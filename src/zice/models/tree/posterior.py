@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from zice.arrays import Bools, Floats, Ints
 from zice.taxonomy.tree import GAP
@@ -58,10 +58,12 @@ def tree_posterior(
     return Posterior(means, spread, known)
 
 
-def group_sums(groups: Ints, count: int) -> sparse.csr_array:
+def group_sums(groups: Ints, count: int) -> "scipy.sparse.csr_array":
     """The matrix that adds up the rows of each group."""
     size = len(groups)
-    return sparse.csr_array((np.ones(size, np.float32), (groups, np.arange(size))), (count, size))
+    return scipy.sparse.csr_array(
+        (np.ones(size, np.float32), (groups, np.arange(size))), (count, size)
+    )
 
 
 def _fill_gaps(lineages: Ints) -> Ints:

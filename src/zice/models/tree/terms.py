@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from zice.arrays import Floats, Ints
+from zice.storage.compression import Vectors, dot_products
 
 Weights = Mapping[str, float]  # by the name of each term
 
@@ -19,7 +20,7 @@ Weights = Mapping[str, float]  # by the name of each term
 class Comparison:
     """Vectors to compare an image with. Many classes may share one."""
 
-    vectors: Floats  # (n, d)
+    vectors: Vectors  # (n, d)
     rows: Ints  # (classes,): each class's row of `vectors`
     factors: dict[str, np.ndarray]  # a term for each: what multiplies the dot product, (classes,)
 
@@ -36,7 +37,7 @@ class Terms:
     def dot_products(self, images: Floats) -> list[Floats]:
         """For each comparison, (images, its vectors). Shared vectors are multiplied once."""
         distinct = {id(part.vectors): part.vectors for part in self.comparisons}
-        products = {key: images @ vectors.T for key, vectors in distinct.items()}
+        products = {key: dot_products(images, vectors) for key, vectors in distinct.items()}
         return [products[id(part.vectors)] for part in self.comparisons]
 
     def values(self, products: list[Floats], columns: Ints) -> Floats:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
+import scipy
 
 from zice.arrays import Floats, unit_rows
 from zice.models.base import Evidence
@@ -44,7 +44,7 @@ def whitening_matrix(plates: Evidence, photographs: Evidence, shrinkage: float) 
     identity = np.eye(len(covariance), dtype=np.float32)
     scale = np.trace(covariance) / len(covariance) or 1
     shrunken = (1 - shrinkage) * covariance / scale + shrinkage * identity
-    return solve_triangular(cholesky(shrunken), identity)
+    return scipy.linalg.solve_triangular(scipy.linalg.cholesky(shrunken), identity)
 
 
 def _residuals(evidence: Evidence) -> Floats:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
+import scipy
 
 from zice.arrays import Floats, Ints
 from zice.ranks import FAMILY, LEVELS
@@ -62,7 +62,9 @@ def fit_weights(options: Options, truths: pd.DataFrame, start: Weights) -> dict[
         spread = (weighted * np.sqrt(counts)[:, None]).T @ values - means.T @ means
         return spread + PENALTY * np.eye(len(first))
 
-    fitted = minimize(loss, first, jac=True, hess=curvature, method="trust-exact", tol=1e-3).x
+    fitted = scipy.optimize.minimize(
+        loss, first, jac=True, hess=curvature, method="trust-exact", tol=1e-3
+    ).x
     return dict(zip(options.terms, fitted.round(3).tolist(), strict=True))
 
 

@@ -84,7 +84,7 @@ def _binomial(genus: Word, epithet: Word, vocabulary: Vocabulary) -> Reading | N
     spelt = epithet.text.lower() if epithet.text[0].isdigit() else epithet.key
     as_read = f"{genus.key.capitalize()} {spelt}"
     has_genus, is_epithet = bool(vocabulary.genera[genus.key]), _is_epithet(epithet, vocabulary)
-    has_epithet = is_epithet and stem(epithet.key) in vocabulary.stems
+    has_epithet = is_epithet and bool(vocabulary.stems[stem(epithet.key)])
     # Prose is full of words that happen to be a genus, or nearly a name.
     if genus.in_prose or epithet.before == "\n":
         is_sure = has_genus and has_epithet and genus.text[1:].islower() == epithet.text.islower()

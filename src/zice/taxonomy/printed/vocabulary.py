@@ -1,131 +1,134 @@
 """The backbone's names in the forms in which printed text is compared with them.
 
-Each part is built when first needed, so that a page without names costs little.
+Each part is opened when first needed, so that a page without names costs little. To build the
+parts of a whole backbone takes seconds, so they are kept in the cache.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from io import BytesIO
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+import pyarrow.parquet as pq
 
-from zice.arrays import Ints
-from zice.storage.cache import cache_key, cached, file_digests
+from zice.storage.cache import cache_key, file_digests
 from zice.storage.code_digest import code_digest
-from zice.taxonomy.backbone import Backbone
+from zice.storage.mapped import mapped_table
+from zice.taxonomy.backbone import COLUMNS, Backbone
 from zice.taxonomy.old_names.index import NameIndex
+from zice.taxonomy.printed.spellings import Spellings, Strings, spelling_table
 from zice.taxonomy.spelling import without_accents
 
-LETTERS_PER_EDIT, STRICT_LETTERS_PER_EDIT = 5, 7
-MAX_EDITS = 4
-PARTS = (slice(4), slice(-8, -4), slice(-4, None))
 
+@dataclass(frozen=True)
+class _OpenBackbone(Backbone):
+    """Answers without decoding the whole file for each look-up."""
 
-class Spellings:
-    """Names by their keys, which are looked up exactly or within a few misread letters."""
+    table: pa.Table
 
-    def __init__(self, keys: pd.Series | list[str], names: pd.Series | list[str]) -> None:
-        codes, self.keys = pd.factorize(pd.Series(keys, dtype="str"))
-        self.names = pa.array(pd.Series(names, dtype="str")).take(np.argsort(codes, kind="stable"))
-        self.starts = np.append(0, np.bincount(codes).cumsum())
-
-    def __getitem__(self, key: str) -> tuple[str, ...]:
-        if (row := self._rows.get(key)) is None:
-            return ()
-        return tuple(self.names[self.starts[row] : self.starts[row + 1]].to_pylist())
-
-    def nearest(self, key: str, strictly: bool = False) -> tuple[list[str], int]:
-        """The names that are fewest edits away, if few enough, and how many edits that is."""
-        limit = min(
-            len(key) // (STRICT_LETTERS_PER_EDIT if strictly else LETTERS_PER_EDIT), MAX_EDITS
-        )
-        if not limit:
-            return [], 0
-        # OCR rarely spoils every part, so only keys that share one are compared.
-        shares = [
-            codes == known.get(key[part], -1)
-            for part, (codes, known) in zip(PARTS, self._parts, strict=True)
-        ]
-        pool = self.keys[np.flatnonzero(np.logical_or.reduce(shares))].tolist()
-        found = process.extract(key, pool, scorer=OSA.distance, score_cutoff=limit, limit=None)
-        edits = min((int(distance) for _, distance, _ in found), default=0)
-        keys = {other for other, distance, _ in found if distance == edits}
-        return sorted({name for other in keys for name in self[other]}), edits
-
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return _numbered(self.keys)
-
-    @cached_property
-    def _parts(self) -> list[tuple[Ints, dict[str, int]]]:
-        parts = (pd.factorize(self.keys.str[part]) for part in PARTS)
-        return [(codes.astype(np.int32), _numbered(distinct)) for codes, distinct in parts]
-
-
-def _numbered(keys: pd.Index) -> dict[str, int]:
-    return dict(zip(pa.array(keys).to_pylist(), range(len(keys)), strict=True))
+    def where(self, condition: pc.Expression, columns: list[str] = COLUMNS) -> pd.DataFrame:
+        return self.table.filter(condition).select(columns).to_pandas()
 
 
 class Vocabulary:
     def __init__(self, backbone: Backbone, cache: Path | None = None) -> None:
-        self.backbone, self.cache = backbone, cache
+        self._path, self._cache = backbone.path, cache
+
+    @cached_property
+    def backbone(self) -> Backbone:
+        return _OpenBackbone(self._path, self._table("backbone", lambda: pq.read_table(self._path)))
 
     @cached_property
     def index(self) -> NameIndex:
-        """A whole backbone's takes seconds to build, so it is kept in the cache."""
-        if not self.cache:
-            return NameIndex.read(self.backbone)
+        def part(name: str) -> pd.DataFrame:
+            return self._table(name, lambda: pa.table(getattr(self._new_index, name))).to_pandas()
 
-        def build(missing: list[str]) -> list[bytes]:
-            index = NameIndex.read(self.backbone)
-            return [getattr(index, name).to_parquet() for name in missing]
-
-        key = cache_key(
-            [file_digests([self.backbone.path], self.cache), code_digest(NameIndex.__module__)]
-        )
-        stored = cached(self.cache / "name_indexes" / key, ["names", "taxa"], build)
-        return NameIndex(**{name: pd.read_parquet(BytesIO(data)) for name, data in stored.items()})
+        return NameIndex(part("names"), part("taxa"))
 
     @cached_property
     def latin(self) -> Spellings:
         """The names of species and subspecies, synonyms too."""
-        names = self.index.names.query("epithet != ''")["name"].drop_duplicates()
-        return Spellings(names.str.lower().str.replace("[^a-z]", "", regex=True), names)
+
+        def pairs() -> tuple[Strings, Strings]:
+            names = self._with_epithets()["name"].drop_duplicates()
+            return names.str.lower().str.replace("[^a-z]", "", regex=True), names
+
+        return self._spellings("latin", pairs)
 
     @cached_property
     def genera(self) -> Spellings:
-        genera = self.index.names["genus"].drop_duplicates()
-        return Spellings(genera.str.lower(), genera)
+        def pairs() -> tuple[Strings, Strings]:
+            genera = self.index.names["genus"].drop_duplicates()
+            return genera.str.lower(), genera
+
+        return self._spellings("genera", pairs)
 
     @cached_property
     def epithets(self) -> Spellings:
         """The genera in which each epithet has been used."""
-        names = self.index.names.query("epithet != ''")
-        return Spellings(names["epithet"], names["genus"])
+
+        def pairs() -> tuple[Strings, Strings]:
+            names = self._with_epithets()
+            return names["epithet"], names["genus"]
+
+        return self._spellings("epithets", pairs)
 
     @cached_property
-    def stems(self) -> set[str]:
-        return set(self.index.names["stem"].unique().tolist())
+    def stems(self) -> Spellings:
+        """The stems of epithets, each by itself."""
+
+        def pairs() -> tuple[Strings, Strings]:
+            stems = self.index.names["stem"].drop_duplicates()
+            return stems, stems
+
+        return self._spellings("stems", pairs)
 
     @cached_property
     def english(self) -> Spellings:
         """Species by their English names."""
-        return Spellings(["".join(words) for words in self._english.values()], list(self._english))
+
+        def pairs() -> tuple[Strings, Strings]:
+            return ["".join(words) for words in self._english.values()], list(self._english)
+
+        return self._spellings("english", pairs)
 
     @cached_property
     def english_endings(self) -> Spellings:
         """Species by the ends of their English names. A Common Raven was once just a Raven."""
-        pairs = [
-            ("".join(words[start:]), species)
-            for species, words in self._english.items()
-            for start in range(1, len(words))
-        ]
-        return Spellings([key for key, _ in pairs], [species for _, species in pairs])
+
+        def pairs() -> tuple[Strings, Strings]:
+            endings = [
+                ("".join(words[start:]), species)
+                for species, words in self._english.items()
+                for start in range(1, len(words))
+            ]
+            return [key for key, _ in endings], [species for _, species in endings]
+
+        return self._spellings("english_endings", pairs)
+
+    def _spellings(self, name: str, pairs: Callable[[], tuple[Strings, Strings]]) -> Spellings:
+        return Spellings(self._table(name, lambda: spelling_table(*pairs())))
+
+    def _table(self, name: str, build: Callable[[], pa.Table]) -> pa.Table:
+        if not self._cache:
+            return build()
+        path = self._cache / "vocabularies" / self._key / f"{name}.arrow"
+        return mapped_table(path, lambda: build().combine_chunks(), self._cache)
+
+    @cached_property
+    def _key(self) -> str:
+        assert self._cache
+        return cache_key([file_digests([self._path], self._cache), code_digest(__name__)])
+
+    @cached_property
+    def _new_index(self) -> NameIndex:
+        return NameIndex.read(self.backbone)
+
+    def _with_epithets(self) -> pd.DataFrame:
+        return self.index.names[["name", "genus", "epithet"]].query("epithet != ''")
 
     @cached_property
     def _english(self) -> dict[str, list[str]]:
