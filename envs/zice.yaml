@@ -10,6 +10,7 @@ dependencies:
       - gensim==4.4.0
       - huggingface_hub==2.9.0
       - imagecodecs==2026.3.6
+      - isal==1.9.1
       - Jinja2==3.1.6
       - MarkupSafe==3.0.4
       - matplotlib==3.11.2
