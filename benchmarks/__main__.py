@@ -16,6 +16,7 @@ CASES = (
     "training",
     "matching",
     "commands",
+    "curating",
     "pages",
     "books",
     "live",

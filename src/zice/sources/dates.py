@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
@@ -61,6 +62,7 @@ def utc_times(cells: pd.Series, path: Path | str) -> pd.Series:
     return cells.map(texts).astype("str")
 
 
+@lru_cache(1 << 14)  # the plates of a book share their date, and `strptime` is slow
 def library_date(text: str) -> str:
     """A day, a month, a year or a span such as `1840/1848`. It is "" where the text gives none.
 

@@ -71,7 +71,7 @@ def given_table(table: Table, *required: Sequence[str]) -> pd.DataFrame:
     for names in required:
         if not set(names) & set(table):
             raise ZiceError(f"The table has no column `{names[0]}`.")
-    cells = table.astype("str").rename(columns=str).replace(GUARDED, r"\1", regex=True)
+    cells = _unguarded(table.astype("str").rename(columns=str))
     return cells.mask(cells == "").reset_index(drop=True)
 
 
@@ -85,6 +85,11 @@ def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     return ours.join(theirs.rename(columns=names).set_axis(ours.index))
 
 
+def replace_in_cells(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
+    """For a table of text. `DataFrame.replace` would call Python for each cell."""
+    return table.apply(lambda cells: cells.str.replace(pattern, replacement, regex=True))
+
+
 def to_csv(table: pd.DataFrame, header: bool = True) -> str:
     """CSV in which a cell that a spreadsheet would run as a formula starts with an apostrophe."""
     guarded = table.copy()
@@ -93,6 +98,11 @@ def to_csv(table: pd.DataFrame, header: bool = True) -> str:
         guarded[column] = cells.mask(cells.str.match(f"'*{FORMULA_START}"), "'" + cells)
     guarded = guarded.rename(columns=lambda name: re.sub(f"^(?='*{FORMULA_START})", "'", str(name)))
     return guarded.to_csv(index=False, header=header, lineterminator="\r\n")
+
+
+def _unguarded(table: pd.DataFrame) -> pd.DataFrame:
+    """Undo the guard of `to_csv`, so that our own exports read back as they were."""
+    return replace_in_cells(table, GUARDED, r"\1")
 
 
 def _readings(path: Path) -> Iterator[Iterator[Row]]:
@@ -168,8 +178,6 @@ def _tabulate(path: Path, found: Header, rows: Iterator[Row]) -> pd.DataFrame:
             column_name(a) == b for a, b in zip(cells, as_typed, strict=False)
         ):
             body.append((cells + [""] * width)[:width])
-    table = pd.DataFrame(body, columns=header[:width], dtype="str")[named]
-    # Undo the guard of `to_csv`, so that our own exports read back as they were.
-    table = table.replace(GUARDED, r"\1", regex=True)
+    table = _unguarded(pd.DataFrame(body, columns=header[:width], dtype="str")[named])
     table = table.assign(**{role: table[column] for role, column in found.copies.items()})
     return table.mask(table == "")

@@ -19,6 +19,7 @@ from zice.labelling.darwin_core.labels import Row
 from zice.labelling.darwin_core.public import file_name, public_cells
 from zice.labelling.model import SavedModel
 from zice.sources.dates import library_date
+from zice.storage.tables import replace_in_cells
 
 OCCURRENCE = [
     *("occurrenceID", "basisOfRecord", *IDENTIFICATION, "verbatimIdentification", "catalogNumber"),
@@ -65,7 +66,8 @@ def _of(occurrence: str, row: Row) -> Row:
 
 
 def _occurrence(subject: Subject, record: Row) -> Row:
-    cells = public_cells(subject.labelled.cells if subject.labelled else {})
+    labelled = subject.labelled.cells if subject.labelled else {}
+    cells = public_cells({column: labelled.get(column, "") for column in ("figure", "caption")})
     ours = {"file": file_name(subject.scan.file), "digest": subject.scan.digest}
     ours |= {"figure": cells.get("figure", "").removesuffix(".0"), "box": _box(subject)}
     others = {k: v for k, v in record.items() if k not in ("identifier", "date", "source", "url")}
@@ -112,5 +114,5 @@ def _box(subject: Subject) -> str:
 def _table(rows: list[Row], columns: list[str]) -> pd.DataFrame:
     """Readers of archives take a line for a row, so no cell breaks one."""
     table = pd.DataFrame(rows, columns=columns, dtype="str")
-    table = table.replace("[\x00-\x1f\x85\u2028\u2029]+", " ", regex=True)
+    table = replace_in_cells(table, "[\x00-\x1f\x85\u2028\u2029]+", " ")
     return table.mask(table == "")

@@ -41,8 +41,8 @@ def english_for_groups(taxa: pd.DataFrame, parents: Ints) -> pd.Series:
 
 def _from_species(taxa: pd.DataFrame, parents: Ints) -> pd.Series:
     levels = taxa["level"].to_numpy()
-    plain = taxa["english"][levels == SPECIES].str.lower().str.replace(r"\(.*", "", regex=True)
-    words = plain.str.extract(LAST_WORD)[0].dropna()
+    plain = taxa["english"][levels == SPECIES].dropna().str.lower()
+    words = plain.str.replace(r"\(.*", "", regex=True).str.extract(LAST_WORD)[0].dropna()
     words = words[words != "fish"]
     rows, members = words.index.to_numpy(), []
     for _ in range(SPECIES - CLASS):

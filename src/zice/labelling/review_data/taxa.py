@@ -49,9 +49,9 @@ class Taxa:
         old = old.loc[meant.index, ["name"]].assign(
             level=OLD_NAME, link=of_accepted[meant.astype(int)]
         )
-        table = pd.concat([taxa, old.drop_duplicates()], ignore_index=True).sort_values(
-            ["name", "level"]
-        )
+        table = pd.concat([taxa, old.drop_duplicates()], ignore_index=True)
+        order = [("name", "ascending"), ("level", "ascending")]
+        table = table.take(pc.sort_indices(pa.table(table), order).to_numpy())
         sorted_rows = np.append(np.argsort(table.index), NONE)
 
         self.table = table.reset_index(drop=True)
@@ -103,10 +103,10 @@ class Taxa:
 
 def _as_lineages(rows: pd.DataFrame) -> pd.DataFrame:
     """Rows of the backbone as lineages that end in their own name."""
-    levels = rows["rank"].map({rank: level for level, rank in enumerate(LEVELS)})
+    levels = pc.index_in(pa.array(rows["rank"]), pa.array(LEVELS)).to_numpy()
     lineages = rows.reindex(columns=["id", "english", *LEVELS]).astype("str")
     for level, rank in enumerate(LEVELS):
-        lineages[rank] = lineages[rank].where(levels > level).mask(levels == level, rows["name"])
+        lineages[rank] = lineages[rank].where(levels > level, rows["name"].where(levels == level))
     return lineages
 
 
