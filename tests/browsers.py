@@ -47,7 +47,7 @@ def program(name):
 def eventually(read, expected=True):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while (found := read()) != expected and time.monotonic() < deadline:
-        time.sleep(0.05)
+        time.sleep(0.02)
     assert found == expected
 
 

@@ -64,17 +64,22 @@ def model(finished_run):
     return finished_run / "results/museum/model"
 
 
-@pytest.fixture
-def page():
-    """A page in headless Chromium; the test fails on any error in its console."""
+@pytest.fixture(scope="module")
+def chromium():
+    """Not for the whole session, since Playwright keeps an event loop running in this thread."""
     from playwright.sync_api import sync_playwright
 
     if not (executable := shutil.which("chromium")):
         pytest.skip("needs `chromium` on the PATH")
-    errors = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
-        opened = browser.new_page()
+        yield playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def page(chromium):
+    """A page in headless Chromium; the test fails on any error in its console."""
+    errors = []
+    with chromium.new_page() as opened:
         opened.on("pageerror", errors.append)
         opened.on("console", lambda message: message.type == "error" and errors.append(message))
         opened.on(

@@ -1,11 +1,13 @@
 """What users stored with a released format still opens, and means the same."""
 
 import hashlib
+import shutil
 
 import pandas as pd
 import pytest
 from workflows import ROOT
 
+import zice
 from zice.cli.main import main
 from zice.labelling.decisions.lessons import lessons
 from zice.taxonomy.backbone import Backbone
@@ -78,3 +80,11 @@ def test_decisions_of_format_2(tmp_path):
         [f"{scan}#xywh=10,10,180,180", "wrong", "Felidae"],
         [f"{scan}#xywh=4,6,40,30&rotate=90", "corrected", "Laridae"],
     ]
+
+
+@pytest.mark.parametrize("name", ["species.parquet", "vectors.npz", "parameters.safetensors"])
+def test_a_damaged_file_of_a_model_is_reported(tmp_path, name):
+    model = shutil.copytree(STORED / "2/model", tmp_path / "model")
+    (model / name).write_bytes((model / name).read_bytes()[:200])
+    with pytest.raises(zice.ZiceError, match="incomplete or damaged"):
+        zice.label(STORED / "2/scan.jpg", model)

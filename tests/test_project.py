@@ -72,6 +72,13 @@ def test_help_imports_nothing_heavy():
     assert "argparse" in loaded and not {"numpy", "pandas", "torch", "pydantic"} & set(loaded)
 
 
+def test_labelling_starts_without_the_libraries_that_are_slow_to_import():
+    script = "import sys, zice.stages.labelling.label, zice.sources.hub; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    slow = {"torch", "sklearn", "scipy.optimize", "scipy.stats", "requests", "httpx", "ftfy"}
+    assert "pandas" in loaded and not slow & set(loaded)
+
+
 def test_the_conda_environment_pins_what_ci_tests():
     pinned = yaml.safe_load((ROOT / "envs/zice.yaml").read_text())["dependencies"][-1]["pip"]
     assert set(pinned) <= set((ROOT / "envs/constraints.txt").read_text().splitlines())

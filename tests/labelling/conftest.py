@@ -3,20 +3,25 @@ from browsers import LAPTOP, STARTS, Browser
 from reviewing import Batch, small_labeller
 
 
-@pytest.fixture(scope="session", params=STARTS)
-def started_browser(request, tmp_path_factory):
-    started = Browser(request.param, tmp_path_factory.mktemp(request.param))
+@pytest.fixture(scope="session")
+def started_browsers():
+    """By name. They stay open together, so that none is started again for the next file."""
+    started = {}
     yield started
-    started.driver.quit()
+    for browser in started.values():
+        browser.driver.quit()
 
 
-@pytest.fixture
-def browser(started_browser):
+@pytest.fixture(params=STARTS)
+def browser(request, started_browsers, tmp_path_factory):
     """Each browser in turn, with nothing stored. The test fails if the page meets an error."""
-    started_browser.forget()
-    started_browser.resize(LAPTOP)
-    yield started_browser
-    assert not started_browser.text("#notice-fault")
+    if (name := request.param) not in started_browsers:
+        started_browsers[name] = Browser(name, tmp_path_factory.mktemp(name))
+    started = started_browsers[name]
+    started.forget()
+    started.resize(LAPTOP)
+    yield started
+    assert not started.text("#notice-fault")
 
 
 @pytest.fixture(scope="session")

@@ -93,10 +93,12 @@ def test_the_wheel_holds_the_starter(tmp_path):
     assert {file.name for file in packed.iterdir()} == {file.name for file in STARTER.iterdir()}
 
 
-def test_real_images_without_an_animal_and_real_pages_with_one(shared_data):
+def test_real_images_without_an_animal_and_real_pages_with_one(shared_data, labelled):
+    starter = zice.Model(cache=labelled / "cache")
+
     def first_rows(listing, chosen):
         files = [listing.parent / file for file in chosen(pd.read_csv(listing))["file"]]
-        return zice.label(files, top=1)
+        return zice.label(files, starter, top=1)
 
     # The starter has learnt from these, but not from the whole pages below.
     others = first_rows(shared_data / "not_animals/images.csv", lambda table: table[::25])

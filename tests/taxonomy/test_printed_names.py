@@ -100,6 +100,18 @@ def test_a_latin_name_in_prose_hardly_counts(vocabulary):
     assert mention.weight == IN_PROSE and not mention.is_caption
 
 
+def test_the_cached_vocabulary_reads_the_same_even_after_damage(vocabulary, tmp_path):
+    text = "1. Columba migratona. 2. Fish Crow. 3. P. machaon"
+    expected = found(text, vocabulary)
+    assert len(expected) == 3
+    for damage in (bytes, bytes, bytes.upper, lambda data: data[:100]):
+        for file in tmp_path.rglob("*.arrow"):
+            if (changed := damage(data := file.read_bytes())) != data:
+                file.write_bytes(changed)
+        assert found(text, Vocabulary(vocabulary.backbone, tmp_path)) == expected
+        assert any(tmp_path.rglob("*.arrow"))
+
+
 def test_a_page_without_a_caption_never_opens_the_backbone(tmp_path):
     lines = ["PLATE CXII.", "No. 27", "Fig. 3.", "W. Swainson del.", "Mintern Bros. imp.", "Male 1"]
     lines += ["Drawn from Nature by J. J. Audubon", "Engraved, Printed & Coloured by R. Havell"]
