@@ -6,10 +6,10 @@ from pathlib import Path
 
 from zice.config.encoders import Encoder
 from zice.config.models import Tree
-from zice.config.study import STARTER, SavedModelSettings
+from zice.config.study import SavedModelSettings
 from zice.embeddings.text_tower import TextTower
-from zice.errors import ZiceError
 from zice.labelling import building
+from zice.labelling.base_model import base_model, encoder_key
 from zice.labelling.content import PROMPTS
 from zice.labelling.final import PLATE, Exemplars
 from zice.labelling.fitting import MIN_CALIBRATION_PLATES, fit_final_model
@@ -20,7 +20,6 @@ from zice.labelling.rejections import Rejections
 from zice.models.tree.folds import FOLDS
 from zice.storage.artifacts import save_table
 from zice.storage.atomic import save_text
-from zice.storage.cache import cache_key, file_digests
 from zice.storage.tables import to_csv
 from zice.taxonomy.backbone import Backbone, write_backbone
 from zice.taxonomy.placing import in_backbone, with_species
@@ -46,7 +45,9 @@ class ModelMaker:
     rejections: Rejections = field(default_factory=Rejections)
 
     def make(self, own: Exemplars, reliability: float, synthetic: bool, folder: Path) -> None:
-        base, origin = (None, "") if synthetic else self.base()
+        start = None if synthetic else self.settings.start_from
+        key = encoder_key(self.encoder, self.weights, self.cache)
+        base = base_model(start, key)
         exemplars, others, rejections = own, [], self.rejections
         if base:
             named = own.table["digest"][own.table["reviewed"]]
@@ -72,6 +73,9 @@ class ModelMaker:
             names = replace(fitted.ranker.names, vectors=vectors)
             fitted = replace(fitted, ranker=replace(fitted.ranker, names=names))
 
+        origin = " alone, since the starter model has another encoder" if start else ""
+        if base:
+            origin = f" added to {'the starter model' if start == 'starter' else 'another'}"
         learnt = (
             f"The model learnt from {len(own.of_kind(PLATE)):,} plates{origin}, and chooses among "
             f"{len(fitted.species):,} species."
@@ -87,7 +91,7 @@ class ModelMaker:
         SavedModel(
             folder=folder,
             encoder=self.encoder,
-            encoder_key=self._encoder_key(),
+            encoder_key=key,
             reliability=reliability,
             synthetic=synthetic,
             summary=sentences,
@@ -96,27 +100,3 @@ class ModelMaker:
         shutil.copytree(self.weights, folder / "encoder", ignore=shutil.ignore_patterns(".*"))
         taxa = with_species(self.backbone, species)
         write_backbone(taxa, self.backbone.version, folder / "backbone.parquet")
-
-    def base(self) -> tuple[SavedModel | None, str]:
-        """The model to add to, and a clause that says which it is."""
-        start = self.settings.start_from
-        if start is None:
-            return None, ""
-        base = SavedModel.load(STARTER if start == "starter" else Path(start))
-        if base.encoder_key == self._encoder_key():
-            return (
-                base,
-                f" added to {'the starter model' if start == 'starter' else 'another'}",
-            )
-        if start == "starter":
-            return None, " alone, since the starter model has another encoder"
-        raise ZiceError(
-            f"saved_model.start_from: {start} is of format 1, or has another encoder than `best`."
-        )
-
-    def _encoder_key(self) -> str:
-        files = sorted([*self.weights.glob("*.safetensors"), *self.weights.glob("*.bin")])
-        settings = self.encoder.model_dump(exclude={"model", "precision"})
-        if self.encoder.library != "timm":
-            del settings["patches"], settings["head"]
-        return cache_key([file_digests(files, self.cache), settings])

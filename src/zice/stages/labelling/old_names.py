@@ -1,7 +1,6 @@
 """Infer what the unmatched and ambiguous names mean, and list those that a person should check."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from zice.config.models import Tree
 from zice.config.study import SavedModelSettings
 from zice.dataset.inferred import open_plates, recovered, with_inferred
 from zice.dataset.records import with_users_columns
-from zice.labelling.making import ModelMaker
+from zice.labelling.base_model import base_model, encoder_key
 from zice.labelling.old_names.checklist import counts, names_to_check
 from zice.labelling.old_names.recovery import Recovery
 from zice.storage.artifacts import save_matrix, save_table
@@ -42,10 +41,17 @@ def run(
     plates, index = pd.read_parquet(inputs.dataset.illustrations), Backbone(backbone)
     asked, found, features = open_plates(plates), NO_ANSWERS, np.zeros((0, 0), np.float32)
     if len(asked):
-        shared: dict[str, Any] = {"tree": tree, "encoder": encoder, "weights": weights}
-        shared |= {"backbone": index, "cache": cache}
-        base = None if synthetic else ModelMaker(settings=settings, **shared).base()[0]
-        recovery = Recovery(inputs=inputs.load(), base=base.fitted if base else None, **shared)
+        start = None if synthetic else settings.start_from
+        base = base_model(start, encoder_key(encoder, weights, cache))
+        recovery = Recovery(
+            inputs=inputs.load(),
+            tree=tree,
+            encoder=encoder,
+            weights=weights,
+            backbone=index,
+            cache=cache,
+            base=base.fitted if base else None,
+        )
         features = recovery.features(pd.read_parquet(images).loc[asked.index], crops)
         found = recovery.resolver.resolve(asked, features, recovery.fitted_weights())
     # A dataset that does not follow even the backbone's synonyms takes no guesses either.
