@@ -2,12 +2,13 @@ import io
 import zipfile
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from zice.cli.main import main
 from zice.errors import ZiceError
 from zice.sources.backbone_dump import TAXON_COLUMNS
-from zice.taxonomy.backbone import open_dump
+from zice.taxonomy.backbone import COLUMNS, open_dump, write_backbone
 from zice.taxonomy.corrections import apply_corrections, read_corrections
 from zice.taxonomy.matching import match_names, names_of
 
@@ -128,6 +129,19 @@ def test_a_doubtful_caption_is_corrected_to_the_letter(backbone):
 def test_a_misspelt_correction_is_an_error(tmp_path, backbone):
     with pytest.raises(ZiceError, match=r"Corvus corix.*did you mean Corvus corax"):
         correct(tmp_path, backbone, "name,correction\nCorvus niger,Corvus corix\n")
+
+
+def test_a_chain_of_synonyms_is_followed_across_the_groups_of_the_file(tmp_path):
+    rows = [{"id": "0", "name": "Corvus corax", "rank": "species", "status": "accepted"}]
+    rows += [
+        {"id": str(n + 1), "accepted": str(n), "name": f"Corax {letter}us"}
+        | {"rank": "species", "status": "synonym"}
+        for n, letter in enumerate(["alb", "nigr", "rubr", "flav", "fusc", "can"])
+    ]
+    schema = pa.schema((column, pa.string()) for column in COLUMNS)
+    groups = [pa.Table.from_pylist([row], schema) for row in rows]
+    backbone = write_backbone(groups, "a chain", tmp_path / "backbone.parquet")
+    assert match_names(["Corax canus"], backbone)["species"].item() == "Corvus corax"
 
 
 def test_a_damaged_index_is_built_again(tmp_path, backbone):

@@ -1,9 +1,12 @@
 """What the text of an old name suggests, and `zice match` on tables."""
 
 import io
+import re
 
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from test_matching import write_dump
 
 from zice.cli.main import main
@@ -11,7 +14,8 @@ from zice.storage.tables import NoHeader
 from zice.taxonomy.backbone import open_dump
 from zice.taxonomy.matching import match_names
 from zice.taxonomy.old_names.index import NameIndex
-from zice.taxonomy.old_names.stems import stems
+from zice.taxonomy.old_names.options import find_options
+from zice.taxonomy.old_names.stems import as_array, shares_stem, stem, stems
 from zice.taxonomy.old_names.suggestions import match_table, read_names
 
 BIRD = "Animalia|Chordata|Aves"
@@ -42,6 +46,50 @@ def backbone(tmp_path):
 def test_genders_and_old_spellings_share_a_stem(words):
     *same, other = stems(pd.Series([*words.split(), "cristata"]))
     assert len(set(same)) == 1 and other not in same
+
+
+def plain_stem(word):
+    rules = {"[^a-z]": "", "ae|oe": "e", "[yj]": "i", "ph": "f", "k|ch": "c", "th": "t", "rh": "r"}
+    rules |= {"w": "v", r"([cfilmnprst])\1+": r"\1", "([^aeiou])er$": r"\1ra"}
+    rules |= {"([fg])er(us|um|a)$": r"\1ra", "^(.{3,}?)i?(us|um|is|es|os|on|as|a|e|i|o)$": r"\1"}
+    word = word.lower()
+    for pattern, replacement in rules.items():
+        word = re.sub(pattern, replacement, word)
+    return word
+
+
+PIECES = [*"aeiouyjkwhcptrlsgfbP-é\n", "er", "us", "um", "on", "nig"]
+
+
+@settings(deadline=None, max_examples=50)
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), max_size=40))
+def test_stems_follow_their_rules_for_any_words(words):
+    expected, series = [plain_stem(word) for word in words], pd.Series(words, dtype="str")
+    assert stems(series).tolist() == [stem(word) for word in words] == expected
+    found = shares_stem(as_array(series), pd.Series(expected[::2], dtype="str"))
+    assert found.tolist() == [each in expected[::2] for each in expected]
+
+
+@pytest.mark.parametrize("name", ["Cyanura stellerii", "Ignota vulpina", "Falco", "Ignota nulla"])
+def test_an_index_for_some_names_gives_them_the_options_of_the_whole(backbone, name):
+    asked = pd.DataFrame({"name": [name], "source": None}, dtype="str")
+    part, whole = NameIndex.read(backbone, asked=asked["name"]), NameIndex.read(backbone)
+    assert len(part.names) < len(whole.names)
+    for table in ("taxa", "pairs", "terms"):
+        pd.testing.assert_frame_equal(
+            *(getattr(find_options(asked, index), table) for index in (part, whole))
+        )
+
+
+def test_no_suggestions_leaves_the_matches_as_they_are(tmp_path, backbone, capsys):
+    (tmp_path / "names.txt").write_text("Cyanura cristata\nCyanocitta cristota\n")
+    arguments = [tmp_path / "names.txt", "--backbone", tmp_path / "backbone.zip"]
+    tables = []
+    for options in ([], ["--no-suggestions"]):
+        assert main(["match", *map(str, arguments), *options]) == 0
+        tables.append(pd.read_csv(io.StringIO(capsys.readouterr().out)))
+    assert [table[["notes", "suggestions"]].count().sum() for table in tables] == [2, 0]
+    pd.testing.assert_frame_equal(*(t.drop(columns=["notes", "suggestions"]) for t in tables))
 
 
 @pytest.mark.parametrize(

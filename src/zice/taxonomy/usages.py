@@ -1,14 +1,18 @@
 """Look spellings up in the backbone, and follow each to its accepted taxon."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
-import pandas as pd
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from zice.taxonomy.backbone import ACCEPTED, Backbone
+from zice.arrays import Bools, Ints
+from zice.taxonomy.backbone import ACCEPTED, Backbone, is_among
 
 BELOW_SPECIES = {"subspecies", "variety", "form", "infraspecific name"}
+NO_TAXON = -1
 
 Row = dict[str, Any]
 Usages = dict[str, list[Row]]
@@ -16,30 +20,49 @@ Usages = dict[str, list[Row]]
 
 def find_usages(spellings: set[str], backbone: Backbone) -> Usages:
     """The backbone's rows for each spelling, each with the accepted `taxon` it leads to."""
-    found = _rows(backbone.with_any("name", spellings))
-    rows = [row for row in found if row["status"] not in {None, "", "misapplied"}]
-    known = {row["id"]: row for row in rows}
-    steps = rows
-    # A synonym may lead to a subspecies, and that to its species.
-    while missing := {key for row in steps if (key := row["onward"]) and key not in known}:
-        steps = _rows(backbone.with_any("id", missing))
-        known |= {key: {} for key in missing} | {row["id"]: row for row in steps}
-    usages = defaultdict(list)
-    for row in rows:
-        taxon, visited = row, set()
-        while taxon and (key := taxon["onward"]):
-            taxon = {} if key in visited else known[key]
-            visited.add(key)
-        usable = taxon and taxon["status"] in ACCEPTED and taxon["rank"] not in BELOW_SPECIES
-        usages[row["name"]].append(row | {"taxon": taxon if usable else None})
+    found = is_among(backbone.read(["name"])["name"], spellings)
+    table = backbone.rows(with_relatives(found, backbone))
+    rows, usages = table.to_pylist(), defaultdict(list)
+    for row, taxon in zip(rows, accepted_rows(table).tolist(), strict=True):
+        if row["name"] in spellings and row["status"] not in {None, "", "misapplied"}:
+            usages[row["name"]].append(row | {"taxon": None if taxon == NO_TAXON else rows[taxon]})
     return usages
 
 
-def onward(rows: pd.DataFrame) -> pd.Series:
+def accepted_rows(table: pa.Table) -> Ints:
+    """For each row, the row of the accepted taxon that it leads to, or `NO_TAXON`.
+
+    A synonym may lead to a subspecies, and that to its species.
+    """
+    is_end = is_among(table["status"], ACCEPTED) & ~is_among(table["rank"], BELOW_SPECIES)
+    step = pc.index_in(_onward(table), table["id"], skip_nulls=True).fill_null(-1).to_numpy()
+    taxon = np.where(step < 0, np.arange(len(table)), step)
+    # Each round doubles the steps taken, so these reach the end of any chain that is no circle.
+    for _ in range(len(table).bit_length()):
+        if np.array_equal(taxon, taxon := taxon[taxon]):
+            break
+    return np.where(is_end[taxon], taxon, NO_TAXON)
+
+
+def with_relatives(chosen: Bools, backbone: Backbone, synonyms: bool = False) -> Bools:
+    """The `chosen` rows and all that they lead to; with `synonyms`, also all that lead to those."""
+    links = backbone.read(["id", "parent", "accepted", "rank", "status"])
+    chosen = _reached(chosen, lambda rows: _onward(links.filter(rows)), links["id"])
+    return _reached(chosen, links["id"].filter, _onward(links)) if synonyms else chosen
+
+
+def _reached(
+    chosen: Bools, keys_of: Callable[[Bools], pa.ChunkedArray], targets: pa.ChunkedArray
+) -> Bools:
+    """Add the rows whose target is among the chosen rows' keys, until there are no more."""
+    added = chosen
+    while len(keys := keys_of(added).drop_null()):
+        added = is_among(targets, keys) & ~chosen
+        chosen = chosen | added
+    return chosen
+
+
+def _onward(table: pa.Table) -> pa.ChunkedArray:
     """The `id` that each row leads to: a synonym's accepted name, or a subspecies' species."""
-    parents = rows["parent"].where(rows["rank"].isin(BELOW_SPECIES))
-    return parents.where(rows["status"].isin(ACCEPTED), rows["accepted"])
-
-
-def _rows(table: pd.DataFrame) -> list[Row]:
-    return pa.table(table.assign(onward=onward(table))).to_pylist()
+    parents = pc.if_else(is_among(table["rank"], BELOW_SPECIES), table["parent"], None)
+    return pc.if_else(is_among(table["status"], ACCEPTED), parents, table["accepted"])

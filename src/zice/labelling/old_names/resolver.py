@@ -52,7 +52,7 @@ class Resolver:
 
     def resolve(self, asked: pd.DataFrame, features: Floats, weights: Weights) -> pd.DataFrame:
         """The `answers` for plates with `name, source`, and features of unit length."""
-        index = NameIndex.read(self.backbone)
+        index = NameIndex.read(self.backbone, asked=asked["name"])
 
         def answer(rows: Ints, known: pd.DataFrame) -> pd.DataFrame:
             options = find_options(asked.iloc[rows], index, known)
@@ -76,7 +76,8 @@ class Resolver:
         unmatched name leaves all its plates unmatched.
         """
         parts = name_parts(plates["name"])
-        index = NameIndex.read(self.backbone, hidden=parts["genus"] + " " + parts["epithet"])
+        hidden = parts["genus"] + " " + parts["epithet"]
+        index = NameIndex.read(self.backbone, hidden, plates["name"])
         names = parts.groupby(["genus_stem", "stem"]).ngroup().to_numpy()
         folds = np.random.default_rng(0).permutation(names.max() + 1)[names] % FOLDS
         by_digest = dict(zip(plates["digest"], folds, strict=True))

@@ -6,17 +6,22 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from zice.arrays import Bools
+from zice.parallel import thread_map
 from zice.ranks import LINEAGE
-from zice.taxonomy.backbone import ACCEPTED, Backbone
-from zice.taxonomy.old_names.stems import stems
-from zice.taxonomy.usages import BELOW_SPECIES, onward
+from zice.taxonomy.backbone import ACCEPTED, GROUP_ROWS, Backbone
+from zice.taxonomy.old_names.stems import as_array, name_parts, shares_stem, stems
+from zice.taxonomy.usages import BELOW_SPECIES, NO_TAXON, accepted_rows, with_relatives
 
 TAXON_COLUMNS = ["species", *LINEAGE, "english"]
-MAX_STEPS = 3  # a synonym may lead to a subspecies, and that to its species
+RANKS = ["genus", "species", *BELOW_SPECIES]
+USABLE = pc.field("rank").isin(RANKS) & (pc.field("status") != "misapplied")
 LETTERS_PER_EDIT = 4
 MAX_EDITS = 2
 
@@ -28,20 +33,25 @@ class NameIndex:
     taxa: pd.DataFrame  # `TAXON_COLUMNS`, and in `names` how many lead to it
 
     @classmethod
-    def read(cls, backbone: Backbone, hidden: Iterable[str] = ()) -> Self:
-        """As if the backbone lacked the `hidden` synonyms."""
-        wanted = pc.field("rank").isin(["genus", "species", *BELOW_SPECIES])
-        rows = backbone.where(wanted & (pc.field("status") != "misapplied"))
-        accepted, below = rows["status"].isin(ACCEPTED), rows["rank"].isin(BELOW_SPECIES)
-        step = pd.Index(rows["id"]).get_indexer(onward(rows))
-        taxon = np.arange(len(rows))
-        for _ in range(MAX_STEPS):
-            taxon = np.where(step[taxon] < 0, taxon, step[taxon])
-        kept = (accepted & ~below).to_numpy()[taxon] & (accepted | ~rows["name"].isin(hidden))
+    def read(
+        cls, backbone: Backbone, hidden: Iterable[str] = (), asked: pd.Series | None = None
+    ) -> Self:
+        """As if the backbone lacked the `hidden` synonyms.
+
+        With `asked`, it may hold only what bears on those names, which is far quicker.
+        """
+        if asked is None:
+            table = pq.read_table(backbone.path, filters=USABLE)
+        else:
+            chosen = with_relatives(_akin(asked, backbone), backbone, synonyms=True)
+            table = backbone.rows(chosen).filter(USABLE)
+        rows, taxon = table.to_pandas(), accepted_rows(table)
+        accepted = rows["status"].isin(ACCEPTED)
+        kept = (taxon != NO_TAXON) & (accepted | ~rows["name"].isin(hidden))
 
         names = rows[["name", "author"]].assign(taxon=taxon, is_accepted=accepted)[kept]
-        names["genus"] = names["name"].str.replace(r" .*", "", regex=True)
-        names["epithet"] = names["name"].str.replace(r"^\S+$|.* ", "", regex=True)
+        for part, words in zip(("genus", "epithet"), _words(as_array(names["name"])), strict=True):
+            names[part] = pd.array(words, "str")
         names["genus_stem"], names["stem"] = stems(names["genus"]), stems(names["epithet"])
         taxa = rows.assign(species=rows["name"].where(rows["rank"] == "species"))[TAXON_COLUMNS]
         taxa["names"] = np.bincount(names["taxon"], minlength=len(taxa))
@@ -69,3 +79,30 @@ class NameIndex:
                 edits = process.cdist(given[asked], known[pool], scorer=OSA.distance)
                 query, row = np.nonzero((edits > 0) & (edits <= limits[asked, None]))
                 yield np.column_stack([numbers[asked[query]], rows[pool[row]]])
+
+
+def _akin(asked: pd.Series, backbone: Backbone) -> Bools:
+    """The backbone's rows whose genus or epithet has the stem of an asked name's."""
+    parts = name_parts(asked)
+    genera, epithets = parts["genus_stem"], parts["stem"][parts["stem"] != ""]
+
+    def akin(names: pa.Array) -> Bools:
+        genus, epithet = _words(names)
+        genus = genus.dictionary_encode()
+        by_genus = shares_stem(genus.dictionary, genera)[genus.indices]
+        return by_genus | shares_stem(epithet, epithets)
+
+    names = backbone.read(["name"])["name"]
+    starts = range(0, len(names) + 1, GROUP_ROWS)
+    blocks = (names.slice(start, GROUP_ROWS).combine_chunks() for start in starts)
+    return np.concatenate(list(thread_map(akin, blocks)))
+
+
+def _words(names: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """The first word of each name, and its last, which is empty where it has only one."""
+    words = pc.split_pattern(names, " ")
+    offsets = words.offsets.to_numpy()
+    first, last = offsets[:-1], offsets[1:] - 1
+    return words.values.take(first), words.values.take(
+        pa.array(last, mask=last == first)
+    ).fill_null("")

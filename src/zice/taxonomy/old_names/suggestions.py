@@ -38,15 +38,15 @@ def read_names(path: Path) -> pd.DataFrame:
 def text_answers(names: pd.Series, backbone: Backbone) -> pd.DataFrame:
     """The `answers` for names without their pictures or books."""
     asked = pd.DataFrame({"name": names.unique(), "source": None}, dtype="str")
-    options = find_options(asked, NameIndex.read(backbone))
+    options = find_options(asked, NameIndex.read(backbone, asked=asked["name"]))
     found = answers(options, probabilities(options, packaged_weights("text")))
     return found.set_axis(asked["name"]).reindex(names).set_axis(names.index)
 
 
-def match_table(table: pd.DataFrame, backbone: Backbone) -> pd.DataFrame:
+def match_table(table: pd.DataFrame, backbone: Backbone, suggest: bool = True) -> pd.DataFrame:
     """The matches, then `suggestions`, which are never applied, then the table's other columns."""
-    matches = match_names(table["name"].fillna(""), backbone)
+    matches = match_names(table["name"].fillna(""), backbone, suggest)
     names = matches["name"][matches["outcome"].isin(["unmatched", "ambiguous"])]
-    found = text_answers(names, backbone) if len(names) else NO_ANSWERS
+    found = text_answers(names, backbone) if suggest and len(names) else NO_ANSWERS
     matches["suggestions"] = found["suggestions"]
     return beside(matches, table.drop(columns="name"))
