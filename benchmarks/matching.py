@@ -1,19 +1,26 @@
-"""Matching against a generated dump of GBIF's size and layout, against pandas' read and merge."""
+"""`zice match` on a generated dump of GBIF's size and layout, against pandas' read and merge.
 
-import csv
+Both sides are timed from a cold start to their CSV file. pandas suggests nothing, so only the
+cases that end in `-suggestions` do more work than their baseline.
+"""
+
+import subprocess
+import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from benchmarks.commands import command
-from benchmarks.measure import Bench, Row, compare, measure
-from zice.sources.backbone_dump import TAXON_COLUMNS
+from benchmarks.measure import Bench, Measured, Row, compare, measure, paired
+from zice.taxonomy.backbone import open_dump
 
 BLOCK = 100_000
 SYLLABLES = pd.Series(
@@ -26,36 +33,49 @@ def rows(bench: Bench) -> Iterator[Row]:
         dump, names = bench.scratch / f"{case}.zip", bench.scratch / f"{case}.txt"
         if not names.exists():
             write_inputs(dump, names, blocks, count)
-        plain = measure(baseline, dump, names)
-        with tempfile.TemporaryDirectory() as cache:
-            arguments = [
-                "match",
-                names,
-                "--backbone",
-                dump,
-                "--cache",
-                cache,
-                "--output",
-                f"{cache}/out.csv",
-            ]
-            yield from compare(case, measure(command, *arguments), plain)
-            yield from compare(f"{case}-repeat", measure(command, *arguments), plain)
+        yield from _against_pandas(bench, case, names, dump)
+    if (real := bench.data / "taxonomy/backbone.zip").exists():
+        yield from _old_names(real)
 
 
-def baseline(dump: Path, names: Path) -> Callable[[], object]:
-    def work() -> int:
-        with zipfile.ZipFile(dump).open("Taxon.tsv") as file:
-            taxa = pd.read_csv(
-                file, sep="\t", quoting=csv.QUOTE_NONE, usecols=list(TAXON_COLUMNS), dtype=str
-            )
-        taxa = taxa[taxa["kingdom"] == "Animalia"]
-        found = pd.DataFrame({"canonicalName": names.read_text().splitlines()}).merge(
-            taxa, how="left"
+def _against_pandas(bench: Bench, case: str, names: Path, dump: Path) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        first = partial(_ours, names, dump, "--no-suggestions")
+        plain = partial(measure, baseline, names, dump, Path(folder, "pandas.csv"))
+        ours, theirs = paired(bench, first, partial(plain, "c"))
+        yield from compare(case, ours, theirs)
+        yield from compare(f"{case}-suggestions", _ours(names, dump), theirs)
+        yield from compare(f"{case}-pyarrow", *paired(bench, first, partial(plain, "pyarrow")))
+
+        again = (
+            partial(first, cache=folder),
+            partial(plain, "pyarrow", Path(folder, "kept.parquet")),
         )
-        found["taxonID"] = found["acceptedNameUsageID"].fillna(found["taxonID"])
-        return len(found.merge(taxa, on="taxonID", how="left").to_csv())
+        for fill_cache in again:
+            fill_cache()
+        yield from compare(f"{case}-repeat", *paired(bench, *again))
 
-    return work
+
+def _old_names(dump: Path) -> Iterator[Row]:
+    """Real epithets under other real genera. Many species share them, unlike generated ones."""
+    with tempfile.TemporaryDirectory() as folder:
+        species = open_dump(dump, Path(folder)).species(pc.scalar(True))["species"]
+        for count in (10, 10_000):
+            genera, epithets = (species.sample(count, random_state=n).str.split() for n in (0, 1))
+            names = Path(folder, "names.txt")
+            names.write_text("\n".join(genera.str[0] + " " + epithets.str[1].to_numpy()))
+            yield from compare(f"old-names-{count}", _ours(names, dump, cache=folder))
+
+
+def _ours(names: Path, dump: Path, *options: str, cache: str = "") -> Measured:
+    with tempfile.TemporaryDirectory() as empty:
+        places = ["--backbone", dump, "--cache", cache or empty, "--output", Path(empty, "out.csv")]
+        return measure(command, "match", names, *places, *options)
+
+
+def baseline(*arguments: object) -> Callable[[], object]:
+    script = Path(__file__).with_name("pandas_match.py")
+    return lambda: subprocess.run([sys.executable, script, *map(str, arguments)], check=True)
 
 
 def write_inputs(dump: Path, names: Path, blocks: int, count: int) -> None:
