@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from zice.sources.backbone_dump import TAXON_COLUMNS, read_animals, read_english
 from zice.storage.atomic import atomic
 from zice.storage.cache import file_digests
 from zice.storage.code_digest import code_digest
+from zice.storage.mapped import cached_file
 
 COLUMNS = [*TAXON_COLUMNS.values(), "english"]
 ACCEPTED = ["accepted", "doubtful"]
@@ -117,9 +119,7 @@ def open_dump(dump: Path, cache: Path) -> Backbone:
     if digest is None:
         raise ZiceError(f"The backbone {dump} is not a readable file.")
     path = cache / "backbones" / f"{digest[:16]}-{code_digest(__name__)}.parquet"
-    # The checksum is in the name of a marker, so a damaged index is noticed and built again.
-    (stored,) = file_digests([path], cache)
-    if not (stored and path.with_suffix(f".{stored}").exists()):
-        write_backbone(_animals_with_english(dump), f"backbone dump, SHA-256 {digest[:16]}", path)
-        path.with_suffix(f".{file_digests([path], cache)[0]}").touch()
-    return Backbone(path)
+    version = f"backbone dump, SHA-256 {digest[:16]}"
+    return Backbone(
+        cached_file(path, partial(write_backbone, _animals_with_english(dump), version), cache)
+    )

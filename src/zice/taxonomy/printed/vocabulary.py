@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from zice.arrays import Bools
 from zice.storage.cache import cache_key, file_digests
 from zice.storage.code_digest import code_digest
 from zice.storage.mapped import mapped_table
@@ -31,6 +32,12 @@ class _OpenBackbone(Backbone):
 
     def where(self, condition: pc.Expression, columns: list[str] = COLUMNS) -> pd.DataFrame:
         return self.table.filter(condition).select(columns).to_pandas()
+
+    def read(self, columns: list[str]) -> pa.Table:
+        return self.table.select(columns)
+
+    def rows(self, chosen: Bools) -> pa.Table:
+        return self.table.filter(chosen)
 
 
 class Vocabulary:
