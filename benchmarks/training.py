@@ -1,6 +1,11 @@
 """Table 4's networks on generated features, against one dense network after another.
 
-Both sides train for the same number of epochs. Ours run one to a core, as the workflow runs them.
+`training` fits the ten networks at ZICE's size for one epoch of 182 episodes, takes the validation
+loss, maps all species, and scores the test plates. Ours run one to a core, as the workflow runs
+them, and the baseline gives each network all cores. Its Cholesky factor is made beforehand.
+
+One epoch is far from the end of training, so `training-small` compares accuracy after 25 epochs,
+for two networks at a fifth of the size.
 """
 
 from collections.abc import Callable, Iterator
@@ -8,6 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from multiprocessing import get_context
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -16,7 +22,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.dense_network import fit_dense
 from benchmarks.hierarchy import dense_embedding
 from benchmarks.inputs import inherited, noisy, random_tree
-from benchmarks.measure import Bench, Row, compare, measure
+from benchmarks.measure import PROCESSORS, Bench, Measured, Row, measure, paired
 from zice.arrays import unit_rows
 from zice.config.loading import load_config
 from zice.config.models import Prototypical, Training
@@ -25,6 +31,7 @@ from zice.evaluation.metrics import judge, summarise
 from zice.models.base import Samples, Scorer, Task
 from zice.models.prototypical import model as prototypical
 from zice.parallel import cores
+from zice.storage.atomic import atomic
 
 GRID = {
     name: model for name, model in load_config().models.items() if isinstance(model, Prototypical)
@@ -32,15 +39,29 @@ GRID = {
 ZICE_CLASSES = 7973
 
 
-def rows(_: Bench) -> Iterator[Row]:
-    # The small case trains for long enough to compare accuracy.
-    for case, *job in (
-        ("training-small", 1600, 25, ["paper", "fused"]),
-        ("training", ZICE_CLASSES, 1, list(GRID)),
-    ):
-        found, plain = measure(ours, *job), measure(baseline, *job)
-        yield from compare(case, found, plain)
-        yield Row(f"{case}:top10", np.mean(found.result), np.mean(plain.result), "%")
+def rows(bench: Bench) -> Iterator[Row]:
+    # The largest go first, so that no core is left with a large one at the end.
+    names = sorted(GRID, key=lambda name: -len(GRID[name].sources))
+    for ending, processor in PROCESSORS.items():
+        found, plain = paired(bench, *_sides(bench, ZICE_CLASSES, 1, names), processor)
+        # Memory is left out, since ours is spread over several processes.
+        yield Row(f"training{ending}", found.seconds, plain.seconds, "s")
+        yield Row(f"training{ending}:top10", np.mean(found.result), np.mean(plain.result), "%")
+    found, plain = (side() for side in _sides(bench, 1600, 25, ["paper", "fused"]))
+    yield Row("training-small:top10", np.mean(found.result), np.mean(plain.result), "%")
+
+
+def _sides(
+    bench: Bench, classes: int, epochs: int, names: list[str]
+) -> tuple[Callable[[], Measured], Callable[[], Measured]]:
+    factor = bench.scratch / f"cholesky-{classes}.npy"
+    if not factor.exists():
+        with atomic(factor) as scratch:
+            np.save(scratch, dense_embedding(random_tree(classes)).astype(np.float32))
+    return (
+        partial(measure, ours, classes, epochs, names),
+        partial(measure, baseline, classes, epochs, names, factor),
+    )
 
 
 def generated_task(classes: int) -> tuple[Task, Samples]:
@@ -95,8 +116,10 @@ def _job(name: str) -> float:
     return JOB(name)
 
 
-def baseline(classes: int, epochs: int, names: list[str]) -> Callable[[], list[float]]:
+def baseline(
+    classes: int, epochs: int, names: list[str], factor: Path
+) -> Callable[[], list[float]]:
     torch.optim.Adam([torch.zeros(1)])
     task, test = generated_task(classes)
-    task.embeddings["hierarchy"] = dense_embedding(task.lineages).astype(np.float32)
+    task.embeddings["hierarchy"] = np.load(factor)
     return lambda: [top10(fit_dense, task, test, epochs, name) for name in names]

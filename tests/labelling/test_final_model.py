@@ -12,7 +12,8 @@ from zice.labelling.fitting import fit_final_model
 from zice.labelling.mislabels import likely_mislabelled
 from zice.models.tree import model as tree
 from zice.ranks import LEVELS
-from zice.study.tasks import Features, ModelInputs
+from zice.study.features import Features
+from zice.study.tasks import ModelInputs
 
 SPECIES, WIDTH = 64, 24
 CODES = np.arange(SPECIES)[:, None] // [32, 16, 8, 4, 2, 1]
@@ -34,7 +35,7 @@ def model_inputs(drawn=LABELS, coarse=(), reviewed=(), noise=1.5):
     features = MEANS[drawn] + np.random.default_rng(7).normal(0, noise, (len(rows), WIDTH))
     return ModelInputs(
         Dataset(CLASSES, plates, pd.DataFrame()),
-        Features(features.astype("f4"), pd.Index(rows), rows, np.ones_like(rows)),
+        Features(features.astype("f4").__getitem__, pd.Index(rows), rows, np.ones_like(rows)),
         {},
         CLASSES[:0],
         np.zeros((0, 0), "f4"),

@@ -28,7 +28,7 @@ TASK = Task(
 @pytest.fixture
 def fit(monkeypatch):
     """Trains in full precision, and gives the scorer with the network behind it."""
-    monkeypatch.setattr("zice.models.prototypical.maps.FACTORS", torch.float32)
+    monkeypatch.setattr("zice.models.prototypical.model.FACTORS", torch.float32)
 
     def trained(fusion):
         settings = Prototypical(fusion=fusion, training=Training(dimensions=16, max_epochs=2))
@@ -41,16 +41,15 @@ def fit(monkeypatch):
 
 
 def parameters(network):
-    return (
-        [p.numpy() for p in ps] for ps in (network.prototypes.weights, network.prototypes.biases)
-    )
+    weights = [mapping.layer.weight.numpy() for mapping in network.prototypes.maps]
+    return weights, network.prototypes.biases.numpy()
 
 
 def test_the_nearest_prototype_wins_even_if_it_has_length_zero(fit):
     scorer, network = fit("fused")
     images = np.random.default_rng(1).normal(size=(300, 10)).astype("f4")
-    queries = images @ network.weight.numpy() + network.bias.numpy()
-    distances = cdist(queries, network.prototypes(torch.arange(40)).numpy(), "sqeuclidean")
+    queries = images @ network.images.weight.numpy() + network.bias.numpy()
+    distances = cdist(queries, network.prototypes(torch.arange(40)).detach().numpy(), "sqeuclidean")
     assert 0.05 < LACKS_BOTH[distances.argmin(axis=1)].mean() < 0.95
     scores = scorer.score(images)
     np.testing.assert_allclose(scores - scores[:, :1], distances[:, :1] - distances, atol=0.01)

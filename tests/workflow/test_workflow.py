@@ -87,9 +87,8 @@ def test_no_scored_plate_reaches_a_task(results, run):
     scored = plates[
         (plates["split"] == "test") | plates["held_out"] | (plates["source"] == run.without_source)
     ]
-    given = np.vstack(
-        [task.train.features, task.train.views, task.coarse.features, task.validation.features]
-    )
+    views = task.train.views(np.arange(task.train.view_counts.sum()))
+    given = np.vstack([task.train.features, views, task.coarse.features, task.validation.features])
     assert not {row.tobytes() for row in given} & {
         row.tobytes() for row in inputs.features.of(scored)
     }

@@ -13,7 +13,9 @@ import scipy
 from zice.arrays import Bools, Floats, Ints
 from zice.storage.compression import Vectors
 
-BLOCK_SCORES = 8_000_000
+PRODUCT_SCORES = 8_000_000
+MIN_PRODUCT_ROWS = 512  # with fewer, a product spends much of its time on reading the prototypes
+BLOCK_SCORES = 2_000_000  # few enough to stay in the processor's cache from one pass to the next
 NAME_SCALE = 100  # about the factor from a cosine to a logit with which image-text models train
 
 
@@ -23,8 +25,9 @@ class Samples:
 
     features: Floats  # (images, d): the view used for evaluation
     labels: Ints  # (images,): rows of the task's classes
-    views: Floats | None = None  # (views, d): augmented views, those of one image together
-    view_counts: Ints | None = None  # (images,): how many of `views` each image has
+    # Reads augmented views by their numbers, which run on from one image to the next.
+    views: Callable[[Ints], Floats] | None = None
+    view_counts: Ints | None = None  # (images,): how many views each image has
 
 
 @dataclass(frozen=True)
@@ -77,12 +80,21 @@ def dot_scores(prototypes: Floats) -> Callable[[Floats], Floats]:
     first: dict[bytes, int] = {}
     twins = [first.setdefault(row.tobytes(), n) for n, row in enumerate(prototypes)]
     distinct, columns = np.unique(twins, return_inverse=True)
-    matrix = prototypes[distinct].astype(np.float32).T
-    return lambda embedded: (embedded.astype(np.float32, copy=False) @ matrix).take(columns, axis=1)
+    matrix = prototypes[distinct].astype(np.float32, copy=False).T
+
+    def score(embedded: Floats) -> Floats:
+        scores = embedded.astype(np.float32, copy=False) @ matrix
+        return scores if len(distinct) == len(columns) else scores.take(columns, axis=1)
+
+    return score
 
 
 def score_blocks(queries: Floats, prototypes: Floats) -> Iterator[tuple[slice, Floats]]:
     """Yield blocks of rows of `queries` with their scores, to bound memory."""
     score, step = dot_scores(prototypes), max(BLOCK_SCORES // len(prototypes), 1)
-    for start in range(0, len(queries), step):
-        yield slice(start, start + step), score(queries[start : start + step])
+    rows = max(PRODUCT_SCORES // len(prototypes), MIN_PRODUCT_ROWS)
+    for start in range(0, len(queries), rows):
+        scores = score(queries[start : start + rows])
+        for first in range(0, len(scores), step):
+            block = scores[first : first + step]
+            yield slice(start + first, start + first + len(block)), block

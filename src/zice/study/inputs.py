@@ -12,7 +12,8 @@ from zice.dataset.tables import DatasetFiles
 from zice.models.base import Names
 from zice.ranks import LEVELS
 from zice.storage.artifacts import load_matrix
-from zice.study.tasks import Features, ModelInputs
+from zice.study.features import Features
+from zice.study.tasks import ModelInputs
 
 
 class ModelInputFiles(BaseModel):
@@ -36,8 +37,11 @@ class ModelInputFiles(BaseModel):
 
 def _read_names(path: Path, classes: pd.DataFrame) -> Names:
     vectors, prompts = load_matrix(path)
-    rows = prompts.groupby("kind", sort=False).indices
-    return Names(vectors.astype(np.float32), rows, classes["english"].notna().to_numpy())
+    # The species of a taxon share its prompt, which is compared with each image only once.
+    numbers, first = pd.factorize(prompts["prompt"])[0], ~prompts["prompt"].duplicated()
+    kinds = prompts.groupby("kind", sort=False).indices
+    rows = {kind: numbers[places] for kind, places in kinds.items()}
+    return Names(vectors[first].astype(np.float32), rows, classes["english"].notna().to_numpy())
 
 
 def _read_embedding(path: Path) -> Floats | sparse.csr_array:

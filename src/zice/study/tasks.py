@@ -4,55 +4,22 @@ import importlib
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from zice.arrays import Floats, Ints
+from zice.arrays import Floats
 from zice.config.models import Method
 from zice.config.study import Plan
 from zice.dataset.tables import Dataset, Run
 from zice.errors import ZiceError
 from zice.models.base import Evidence, Names, Samples, Scorer, Task
 from zice.progress import progress
-from zice.storage.artifacts import load_matrix
+from zice.study.features import Features
 from zice.study.runs import Fit, plan_runs
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Features:
-    """The views of some images; an image's rows are together, the one for evaluation first."""
-
-    matrix: Floats
-    digests: pd.Index
-    starts: Ints
-    counts: Ints
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        matrix, rows = load_matrix(path)
-        starts = np.flatnonzero(~rows["digest"].duplicated())
-        return cls(matrix, pd.Index(rows["digest"])[starts], starts, np.diff([*starts, len(rows)]))
-
-    def of(self, images: pd.DataFrame) -> Floats:
-        return self.matrix[self.starts[self._positions(images)]].astype(np.float32)
-
-    def views_of(self, images: pd.DataFrame) -> tuple[Floats, Ints]:
-        positions = self._positions(images)
-        counts = self.counts[positions]
-        shift = np.repeat(self.starts[positions] - (np.cumsum(counts) - counts), counts)
-        return self.matrix[shift + np.arange(counts.sum())], counts
-
-    def _positions(self, images: pd.DataFrame) -> Ints:
-        positions = self.digests.get_indexer(images["digest"])
-        if (positions < 0).any():
-            raise ValueError("The features are of other images than the dataset's.")
-        return positions
 
 
 @dataclass(frozen=True)
@@ -121,5 +88,5 @@ def fit_runs(
         queries = scorer.embed(inputs.features.of(plates))
         if others and len(others.digests):
             digests = digests.append(others.digests)
-            queries = np.vstack([queries, scorer.embed(others.matrix[others.starts].astype("f4"))])
+            queries = np.vstack([queries, scorer.embed(others.read(others.starts))])
         yield Fit(run, digests, queries, scorer.prototypes, scorer.details)

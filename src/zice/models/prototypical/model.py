@@ -12,11 +12,15 @@ from torch.optim.lr_scheduler import ReduceLROnPlateau
 from zice.arrays import Floats, Ints
 from zice.config.models import Prototypical
 from zice.errors import ZiceError
+from zice.hardware import has_bfloat16
 from zice.models.base import Samples, Scorer, Task
+from zice.models.prototypical.layers import DenseLayer, uniform
 from zice.models.prototypical.losses import prototype_loss
-from zice.models.prototypical.maps import EmbeddingMap, Prototypes, product, uniform
+from zice.models.prototypical.maps import Prototypes
 
 VALIDATION_EPISODES = 40
+# Images are mapped in bfloat16 where the CPU multiplies it natively. Weights stay in float32.
+FACTORS = torch.bfloat16 if has_bfloat16() else torch.float32
 
 
 class Episodes(NamedTuple):
@@ -31,18 +35,18 @@ class PrototypicalNetwork(nn.Module):
         generator = torch.Generator().manual_seed(task.seed)
         size, inputs = settings.training.dimensions, task.train.features.shape[1]
         seen = np.unique(task.train.labels)
-        maps = [EmbeddingMap(part, seen) for part in task.embeddings.values() if part.shape[1]]
-        if not maps:
+        sources = [part for part in task.embeddings.values() if part.shape[1]]
+        if not sources:
             raise ZiceError(f"None of the sources {settings.sources} holds any class.")
-        self.prototypes = Prototypes(maps, size, settings.fusion == "fused", generator)
-        self.weight = uniform((inputs, size), inputs, generator)
+        self.prototypes = Prototypes(sources, seen, size, settings.fusion == "fused", generator)
+        self.images = DenseLayer(uniform((inputs, size), inputs, generator), FACTORS)
         self.bias = uniform((size,), inputs, generator)
         levels = task.lineages if settings.hierarchical_loss else task.lineages[:, -1:]
         self.lineages = nn.Buffer(torch.tensor(levels))
 
     def forward(self, episodes: Episodes) -> torch.Tensor:
         """The mean loss. Images and classes that recur are mapped once."""
-        queries = product(episodes.features, self.weight) + self.bias
+        queries = self.images(episodes.features) + self.bias
         distinct, places = episodes.classes.unique(return_inverse=True)
         return prototype_loss(
             nn.functional.embedding(episodes.rows, queries),
@@ -62,7 +66,6 @@ def fit(task: Task, settings: Prototypical) -> Scorer:
     schedule = ReduceLROnPlateau(
         adam, factor=0.5, patience=training.plateau_epochs - 1, threshold=0, eps=0
     )
-    buffers: dict[torch.Tensor, torch.Tensor] = {}
     validation = _sampler(task.validation, training.ways, random)(VALIDATION_EPISODES)
     draw = _sampler(task.train, training.ways, random)
     episodes_an_epoch = math.ceil(len(task.train.labels) / training.ways)
@@ -71,7 +74,9 @@ def fit(task: Task, settings: Prototypical) -> Scorer:
     for epoch in range(1, training.max_epochs + 1):
         for _ in range(episodes_an_epoch):
             network(draw(1)).backward()
-            _step(adam, buffers)
+            adam.step()
+            # The layers replace their gradients themselves.
+            network.bias.grad = network.prototypes.biases.grad = None
         with torch.no_grad():
             loss = network(validation).item()
         if loss < best_loss:
@@ -86,26 +91,11 @@ def fit(task: Task, settings: Prototypical) -> Scorer:
     return _scorer(network, {"validation_loss": best_loss, "epochs": best_epoch})
 
 
-def _step(adam: torch.optim.Adam, buffers: dict[torch.Tensor, torch.Tensor]) -> None:
-    """One step. Adam needs dense gradients, so a sparse one is added to a reused buffer."""
-    touched = []
-    for weight in adam.param_groups[0]["params"]:
-        if weight.grad is not None and weight.grad.is_sparse:
-            if weight not in buffers:
-                buffers[weight] = torch.zeros_like(weight)
-            touched.append((buffers[weight], weight.grad.coalesce().indices()[0]))
-            weight.grad = buffers[weight].add_(weight.grad)
-    adam.step()
-    adam.zero_grad()
-    for buffer, rows in touched:
-        buffer.index_fill_(0, rows, 0)
-
-
 def _sampler(samples: Samples, ways: int, random: np.random.Generator) -> Callable[[int], Episodes]:
     """Draws episodes of at most `ways` classes, with one view of one image for each."""
     order = np.argsort(samples.labels, kind="stable")
     classes, starts, sizes = np.unique(samples.labels[order], return_index=True, return_counts=True)
-    views = samples.features if samples.views is None else samples.views
+    views = samples.views or samples.features.__getitem__
     counts = np.ones(len(order), int) if samples.view_counts is None else samples.view_counts
     first_view = np.cumsum(counts) - counts
 
@@ -116,7 +106,7 @@ def _sampler(samples: Samples, ways: int, random: np.random.Generator) -> Callab
         distinct, rows = np.unique(
             first_view[images] + random.integers(counts[images]), return_inverse=True
         )
-        return Episodes(*map(torch.from_numpy, (views[distinct], rows, classes[chosen])))
+        return Episodes(*map(torch.from_numpy, (views(distinct), rows, classes[chosen])))
 
     return draw
 
@@ -125,7 +115,7 @@ def _sampler(samples: Samples, ways: int, random: np.random.Generator) -> Callab
 def _scorer(network: PrototypicalNetwork, details: dict[str, float]) -> Scorer:
     blocks = torch.arange(len(network.lineages)).split(2048)
     prototypes = torch.cat([network.prototypes(block).half() for block in blocks]).numpy()
-    weight, bias = network.weight.detach().numpy(), network.bias.detach().numpy()
+    weight, bias = network.images.weight.detach().numpy(), network.bias.detach().numpy()
     # A score is 2 x.c + 1 - |c|^2: the negative squared distance, but for a constant of the image.
     # The offset matters since a class that lacks every embedding has length 0. With the 1 added, it
     # is near 0 for all others, where float16 is finest.

@@ -5,8 +5,8 @@ from pathlib import Path
 from zice.dataset.tables import DatasetFiles
 from zice.ranks import LEVELS
 from zice.storage.artifacts import save_table
+from zice.study.features import Features
 from zice.study.maps import largest_families, svm_predictions, tsne
-from zice.study.tasks import Features
 
 
 def run(

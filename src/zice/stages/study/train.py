@@ -10,9 +10,10 @@ from zice.config.classical import AnyMethod
 from zice.config.models import Prototypical
 from zice.config.study import Plan
 from zice.dataset.building import check_study_size
+from zice.study.features import Features
 from zice.study.inputs import ModelInputFiles
 from zice.study.runs import save_fits
-from zice.study.tasks import Features, fit_runs
+from zice.study.tasks import fit_runs
 
 
 def run(
