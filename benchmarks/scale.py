@@ -1,6 +1,11 @@
-"""The stages after feature extraction, on generated features at ZICE's size and ten times it."""
+"""The stages after feature extraction, on generated features at ZICE's size and ten times it.
+
+The saved model, which repeats the fit of `best` six times, and the report run at ZICE's size only.
+`scale_best` has the other stages of `best` at ten times.
+"""
 
 import importlib
+import json
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -10,8 +15,9 @@ import numpy as np
 import pandas as pd
 from pydantic import validate_call
 
-from benchmarks.inputs import inherited, named, noisy, random_tree
+from benchmarks.inputs import inherited, named, noisy, plates, random_tree
 from benchmarks.measure import Bench, Row, compare, measure
+from benchmarks.scale_report import write_report
 from zice.arrays import Floats, unit_rows
 from zice.config.data import Split
 from zice.config.loading import load_config
@@ -20,18 +26,28 @@ from zice.embeddings.prompts import NAME_KINDS
 from zice.labelling.building import own_exemplars, species_table
 from zice.labelling.final import PHOTOGRAPH, PLATE
 from zice.labelling.fitting import fit_final_model
+from zice.labelling.quality import quality_table, summary
 from zice.labelling.ranker import PROMPT_COLUMNS, distinct_prompts
 from zice.sources.catalogue import as_catalogue
-from zice.storage.artifacts import save_matrix, save_table
+from zice.storage.artifacts import load_matrix, save_matrix, save_table
 from zice.study.inputs import ModelInputFiles
 
 WIDTHS = {"inception": (2048, 10), "image_text": (768, 1)}  # and views
+BOOKS = 20
+TABLES = ("split", "hierarchy")
+OF_PAPER = ("train-paper", "evaluate-paper", "families", "shift")
+OF_BEST = ("train-best", "evaluate-best", "mislabels")
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    for times in (1, 10):
-        with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
-            for case, prepare, *arguments in _jobs(Path(folder), times):
+    yield from timed(bench, 1, (*TABLES, *OF_PAPER, *OF_BEST, "model", "report"))
+    yield from timed(bench, 10, TABLES + OF_PAPER)
+
+
+def timed(bench: Bench, times: int, cases: tuple[str, ...]) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
+        for case, prepare, *arguments in _jobs(bench, Path(folder), times):
+            if case in cases:
                 yield from compare(f"scale-x{times}-{case}", measure(prepare, *arguments))
 
 
@@ -40,30 +56,34 @@ def stage(name: str, arguments: dict[str, Any]) -> Callable[[], object]:
     return lambda: validate_call(run)(**arguments)
 
 
-def final_model(files: dict[str, Any]) -> Callable[[], object]:
-    def work() -> int:
-        loaded = ModelInputFiles(**files).load()
-        plates = loaded.dataset.plates
-        exemplars = own_exemplars(
-            {
-                PLATE: (plates, loaded.features.of(plates)),
-                PHOTOGRAPH: (loaded.photographs, loaded.photograph_features),
-            }
-        )
-        species = species_table(exemplars, [])
-        species = species.assign(**{name: species[rank] for rank, name in PROMPT_COLUMNS.items()})
-        vectors = _random_names(len(distinct_prompts(species)))
-        model, _ = fit_final_model(exemplars, species, load_config().models["best"], 0.9, vectors)
-        return len(model.species)
+def final_model(files: dict[str, Any], folder: Path) -> Callable[[], object]:
+    """The fit and its trials, without encoding names or storing the model."""
+    loaded = ModelInputFiles(**files).load()
+    kinds = {
+        PLATE: (loaded.dataset.plates, loaded.features.of(loaded.dataset.plates)),
+        PHOTOGRAPH: (loaded.photographs, loaded.photograph_features),
+    }
+    exemplars = own_exemplars(kinds)
+    species = species_table(exemplars, [])
+    species = species.assign(
+        **{name: f"{rank} " + species[rank] for rank, name in PROMPT_COLUMNS.items()}
+    )
+    vectors, prompts = load_matrix(files["prompts"])
+    first = prompts.drop_duplicates("prompt").reset_index().set_index("prompt")["index"]
+    vectors = vectors[first[distinct_prompts(species)]].astype(np.float32)
+
+    def work() -> None:
+        settings = load_config().models["best"]
+        model, trials = fit_final_model(exemplars, species, settings, 0.9, vectors)
+        quality = quality_table(trials, model.species)
+        save_table(trials, folder / "trials.parquet")
+        quality.to_csv(folder / "quality.csv", index=False)
+        (folder / "model.json").write_text(json.dumps({"summary": ["", *summary(quality, True)]}))
 
     return work
 
 
-def _random_names(count: int) -> Floats:
-    return unit_rows(noisy(np.zeros((count, WIDTHS["image_text"][0]), np.float32), 0))
-
-
-def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
+def _jobs(bench: Bench, folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
     """One split, and one fit of each model; the network trains for one epoch."""
 
     def parquet(*names: str) -> dict[str, Path]:
@@ -117,12 +137,11 @@ def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
             **parquet("verification", "predictions", "metrics"),
         }
         yield f"evaluate-{name}", stage, "study.evaluate", dataset | runs | scoring
-    yield "model", final_model, of_best
     yield (
         "mislabels",
         stage,
         "labelling.mislabels",
-        {"inputs": of_best, "settings": models["best"], "mislabelled": folder / "m.csv"},
+        {"inputs": of_best, "settings": models["best"], "mislabelled": folder / "mislabelled.csv"},
     )
     tsne = dataset | {"perplexity": 30, "iterations": 1000}
     yield (
@@ -142,12 +161,14 @@ def _jobs(folder: Path, times: int) -> Iterator[tuple[Any, ...]]:
             "source": None,
         },
     )
+    yield "model", final_model, of_best, folder / "model"
+    yield "report", write_report, folder, plates(bench, 100)
 
 
 def _write_images(folder: Path, codes: np.ndarray, times: int) -> dict[str, Any]:
     """What `split` reads: `times` ZICE's plates, and three photographs of 547 species."""
     order = np.random.default_rng(0).permutation(len(codes))
-    plates = np.concatenate([np.resize(order[: 2569 * times], 9098 * times), order[2569 * times :]])
+    drawn = np.concatenate([np.resize(order[: 2569 * times], 9098 * times), order[2569 * times :]])
     files: dict[str, Any] = {
         "catalogues": {},
         "images": {},
@@ -156,7 +177,7 @@ def _write_images(folder: Path, codes: np.ndarray, times: int) -> dict[str, Any]
     }
     digests = []
     photographs = np.repeat(order[::14][: 547 * times], 3)
-    kinds = {"illustrations": plates, "photographs": photographs, "verification": plates[:0]}
+    kinds = {"illustrations": drawn, "photographs": photographs, "verification": drawn[:0]}
     for kind, labels in kinds.items():
         table = (
             named(codes)
@@ -168,8 +189,9 @@ def _write_images(folder: Path, codes: np.ndarray, times: int) -> dict[str, Any]
             pd.Series([f"{kind}-{n}-{label}" for n, label in enumerate(labels)], dtype="str")
         )
         images = pd.DataFrame({"digest": digests[-1], "path": None, "problem": None}, dtype="str")
+        books = [f"Book {number % BOOKS}" for number in range(len(labels))]
         for name, part in (
-            ("catalogues", as_catalogue(pd.DataFrame({"file": digests[-1]}))),
+            ("catalogues", as_catalogue(pd.DataFrame({"file": digests[-1], "source": books}))),
             ("images", images),
             ("matches", table),
         ):
@@ -192,6 +214,18 @@ def _write_features(folder: Path, codes: np.ndarray) -> None:
         save_matrix(features, digests.loc[digests.index.repeat(views)], folder / f"{name}.npy")
         photographed = unit_rows(means[rows]) * (classes[["photographs"]].to_numpy() > 0)
         save_matrix(photographed, classes[["species"]], folder / f"photographs-{name}.npy")
-    save_matrix(unit_rows(inherited(codes, 300)[rows]), classes[["species"]], folder / "text.npy")
-    prompts = pd.DataFrame({"kind": np.repeat(NAME_KINDS, len(classes))})
-    save_matrix(_random_names(len(prompts)).astype(np.float16), prompts, folder / "prompts.npy")
+    covered = np.random.default_rng(0).random(len(classes)) < 3040 / 7973
+    text = unit_rows(inherited(codes, 300)[rows]) * covered[:, None]
+    save_matrix(text, classes[["species"]].assign(covered=covered), folder / "text.npy")
+    _write_names(folder, classes, inherited(codes, WIDTHS["image_text"][0])[rows])
+
+
+def _write_names(folder: Path, classes: pd.DataFrame, means: Floats) -> None:
+    """A vector for each name, which is a little like the plates of its taxon."""
+    vectors, prompts = [], []
+    for seed, kind in enumerate(NAME_KINDS, 1):
+        texts = kind + " " + classes[kind if kind in classes else "species"]
+        _, first, taxa = np.unique(texts, return_index=True, return_inverse=True)
+        vectors.append(unit_rows(noisy(means[first], seed)).astype(np.float16)[taxa])
+        prompts.append(pd.DataFrame({"kind": kind, "prompt": texts}))
+    save_matrix(np.vstack(vectors), pd.concat(prompts), folder / "prompts.npy")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from zice.arrays import Floats, Ints
+from zice.arrays import Bools, Floats, Ints
 from zice.ranks import LEVELS
 from zice.taxonomy.tree import GAP
 
@@ -19,17 +19,28 @@ def judge(scores: Floats, truths: Ints, candidates: Ints) -> pd.DataFrame:
     that is not among the candidates is a miss. `above` and `tied` count the candidates that
     score more than the true one, and as much (itself included).
     """
-    is_true = truths[:, -1:] == candidates[:, -1]
-    own = np.where(is_true, scores, -np.inf).max(axis=1, keepdims=True)
-    above, tied = (scores > own).sum(axis=1), (scores == own).sum(axis=1)
+    own = np.full((len(scores), 1), -np.inf, np.result_type(scores, np.float32))
+    images, columns = _places(truths[:, -1:] == np.ascontiguousarray(candidates[:, -1]))
+    np.maximum.at(own[:, 0], images, scores[images, columns])
+    above, tied = _counts(scores > own), _counts(scores == own)
     hits = {f"top{k}": np.clip((k - above) / tied.clip(1), 0, 1) * (tied > 0) for k in TOP}
     hits = {name: np.where(truths[:, -1] == GAP, np.nan, hit) for name, hit in hits.items()}
 
-    images, winners = np.nonzero(scores == scores.max(axis=1, keepdims=True))
+    images, winners = _places(scores == scores.max(axis=1, keepdims=True))
     for level, rank in enumerate(LEVELS[:-1]):
         right = np.bincount(images, candidates[winners, level] == truths[images, level])
         hits[rank] = np.where(truths[:, level] == GAP, np.nan, right / np.bincount(images))
     return pd.DataFrame(hits | {"above": above, "tied": tied})
+
+
+def _places(marks: Bools) -> tuple[Ints, Ints]:
+    """As `np.nonzero`, which is many times slower on two axes."""
+    return np.divmod(np.flatnonzero(marks), marks.shape[1])
+
+
+def _counts(marks: Bools) -> Ints:
+    """The marks in each row. NumPy counts one row many times faster than along an axis."""
+    return np.fromiter(map(np.count_nonzero, marks), int, len(marks))
 
 
 def by_image(hits: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from zice.models.tree import model as tree
 from zice.models.tree.folds import Folds
 from zice.ranks import LEVELS
 from zice.study.tasks import ModelInputs
-from zice.taxonomy.tree import GAP
+from zice.taxonomy.tree import GAP, lineage_codes
 
 MIN_CONFIDENCE = 0.7
 MAX_OWN_PROBABILITY = 0.02
@@ -23,16 +23,20 @@ def likely_mislabelled(inputs: ModelInputs, settings: Tree) -> pd.DataFrame:
     """The suspect plates, likeliest first, with the coarsest rank at which the model objects."""
     dataset = inputs.dataset
     task = inputs.task_of(dataset.plates, dataset.plates[:0], seed=0)
-    folds, lineages = Folds.random(task), task.lineages
-    weights, _ = tree.stack(task, settings, folds, np.ones(len(lineages), bool))
-    truths = lineages[task.train.labels]
+    folds = Folds.random(task)
+    weights, _ = tree.stack(task, settings, folds, np.ones(len(task.lineages), bool))
+    # With relatives side by side, a taxon's probability is the sum of one run of columns.
+    by_lineage = np.lexsort(task.lineages.T[::-1])
+    classes = dataset.classes.iloc[by_lineage]
+    lineages = np.asfortranarray(lineage_codes(classes))
+    truths = lineages[np.argsort(by_lineage)[task.train.labels]]
 
     order, parts, objections = [], [], []
     for rows, terms in tree.out_of_fold(task, settings, folds):
         comparable = _relatives(truths[rows], np.delete(truths, rows, axis=0)) >= MIN_RELATIVES
         scorer = terms.scorer(weights)
         queries = scorer.embed(task.train.features[rows])
-        for block, scores in score_blocks(queries, scorer.prototypes):
+        for block, scores in score_blocks(queries, scorer.prototypes[by_lineage]):
             guesses, labelled = Guesses.of(scores, lineages), truths[rows[block]]
             # Only a plate for which another taxon has the better odds needs a closer look.
             likely = guesses.predictors[..., 0] > 0
@@ -47,7 +51,7 @@ def likely_mislabelled(inputs: ModelInputs, settings: Tree) -> pd.DataFrame:
     suspects = np.flatnonzero(objects.any(axis=1))
     levels = objects[suspects].argmax(axis=1)
     found = dataset.plates.query("label >= 0").iloc[rows[suspects]]
-    suggested = dataset.classes.iloc[rivals[suspects, levels]]
+    suggested = classes.iloc[rivals[suspects, levels]]
     table = found[["file", "name", "species", "source"]].assign(
         rank=np.array(LEVELS)[levels],
         labelled_taxon=found[list(LEVELS)].to_numpy()[np.arange(len(levels)), levels],
@@ -72,8 +76,10 @@ def _objections(
 ) -> Ints:
     """Where a plate's own taxon is all but ruled out: the likeliest species of the guessed one."""
     rivals = np.full(truths.shape, GAP)
-    for plate, level in zip(*doubted.nonzero(), strict=True):
-        shares, taxa = softmax(scores[plate]), lineages[:, level]
-        if shares[taxa == truths[plate, level]].sum() <= MAX_OWN_PROBABILITY:
-            rivals[plate, level] = (shares * (taxa == guessed[plate, level])).argmax()
+    for plate in np.flatnonzero(doubted.any(axis=1)):
+        shares = softmax(scores[plate])
+        for level in np.flatnonzero(doubted[plate]):
+            taxa = lineages[:, level]
+            if shares[taxa == truths[plate, level]].sum() <= MAX_OWN_PROBABILITY:
+                rivals[plate, level] = (shares * (taxa == guessed[plate, level])).argmax()
     return rivals

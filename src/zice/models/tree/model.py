@@ -97,7 +97,9 @@ def terms_of(task: Task, settings: Tree) -> TreeTerms:
     images = image_terms(plates, photographs, task.lineages, descriptions, settings)
     if not task.names:
         return TreeTerms(images, None)
-    hubness = name_hubness(task.names.vectors[:], task.train.features)
+    # Only that of the species' own names is a term.
+    hubness, own = np.zeros(len(task.names.vectors), np.float32), task.names.rows["species"]
+    hubness[own] = name_hubness(task.names.vectors[own], task.train.features)
     return TreeTerms(images, name_terms(task.names, hubness))
 
 

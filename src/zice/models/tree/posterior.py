@@ -47,15 +47,19 @@ def tree_posterior(
     spread = np.zeros(len(classes), np.float32)
     mean, var = np.zeros((1, features.shape[1]), np.float32), np.zeros(1, np.float32)
     parent_of = np.zeros(len(images), int)
+    pictured = np.array(
+        [np.isin(own, taxa) for own, (taxa, *_) in zip(wanted.T, levels, strict=True)]
+    )
     for level, (taxa, example, of_image) in enumerate(levels):
         (keep, total), parents, variance = messages.pop(), parent_of[example], variances[level]
         mean = (mean[parents] + variance * total) * keep[:, None]
         var = variance * keep + keep**2 * var[parents]
-        known = np.isin(wanted[:, level], taxa)
-        rows = np.searchsorted(taxa, wanted[known, level])
+        # A class takes the posterior of its finest taxon that has images.
+        ends = pictured[level] & ~pictured[level + 1 :].any(axis=0)
+        rows = np.searchsorted(taxa, wanted[ends, level])
         spread += variance
-        means[known], spread[known], parent_of = mean[rows], var[rows], of_image
-    return Posterior(means, spread, known)
+        means[ends], spread[ends], parent_of = mean[rows], var[rows], of_image
+    return Posterior(means, spread, pictured[-1])
 
 
 def group_sums(groups: Ints, count: int) -> "scipy.sparse.csr_array":
