@@ -15,7 +15,7 @@ from zice.storage.compression import Vectors
 
 PRODUCT_SCORES = 8_000_000
 MIN_PRODUCT_ROWS = 512  # with fewer, a product spends much of its time on reading the prototypes
-BLOCK_SCORES = 2_000_000  # few enough to stay in the processor's cache from one pass to the next
+BLOCK_SCORES = 4_000_000  # few enough to stay in the processor's cache from one pass to the next
 NAME_SCALE = 100  # about the factor from a cosine to a logit with which image-text models train
 
 
@@ -76,25 +76,27 @@ class Scorer:
 
 def dot_scores(prototypes: Floats) -> Callable[[Floats], Floats]:
     """A function from embedded images to scores, in which equal prototypes tie exactly."""
+    matrix, columns = _distinct(prototypes)
+    return lambda embedded: (embedded.astype(np.float32, copy=False) @ matrix).take(columns, axis=1)
+
+
+def score_blocks(queries: Floats, prototypes: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Yield blocks of rows of `queries` with their `dot_scores`, to bound memory."""
+    matrix, columns = _distinct(prototypes)
+    rows = max(PRODUCT_SCORES // len(columns), MIN_PRODUCT_ROWS)
+    step, has_twins = max(BLOCK_SCORES // len(columns), 1), matrix.shape[1] < len(columns)
+    for start in range(0, len(queries), rows):
+        product = queries[start : start + rows].astype(np.float32, copy=False) @ matrix
+        for first in range(0, len(product), step):
+            block = product[first : first + step]
+            scores = block.take(columns, axis=1) if has_twins else block
+            yield slice(start + first, start + first + len(block)), scores
+
+
+def _distinct(prototypes: Floats) -> tuple[Floats, Ints]:
+    """The distinct prototypes as the columns of a matrix, and each prototype's column."""
     # A matrix product may round two equal columns differently, so each is computed once.
     first: dict[bytes, int] = {}
     twins = [first.setdefault(row.tobytes(), n) for n, row in enumerate(prototypes)]
     distinct, columns = np.unique(twins, return_inverse=True)
-    matrix = prototypes[distinct].astype(np.float32, copy=False).T
-
-    def score(embedded: Floats) -> Floats:
-        scores = embedded.astype(np.float32, copy=False) @ matrix
-        return scores if len(distinct) == len(columns) else scores.take(columns, axis=1)
-
-    return score
-
-
-def score_blocks(queries: Floats, prototypes: Floats) -> Iterator[tuple[slice, Floats]]:
-    """Yield blocks of rows of `queries` with their scores, to bound memory."""
-    score, step = dot_scores(prototypes), max(BLOCK_SCORES // len(prototypes), 1)
-    rows = max(PRODUCT_SCORES // len(prototypes), MIN_PRODUCT_ROWS)
-    for start in range(0, len(queries), rows):
-        scores = score(queries[start : start + rows])
-        for first in range(0, len(scores), step):
-            block = scores[first : first + step]
-            yield slice(start + first, start + first + len(block)), block
+    return prototypes[distinct].astype(np.float32, copy=False).T, columns

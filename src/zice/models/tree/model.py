@@ -98,8 +98,9 @@ def terms_of(task: Task, settings: Tree) -> TreeTerms:
     if not task.names:
         return TreeTerms(images, None)
     # Only that of the species' own names is a term.
-    hubness, own = np.zeros(len(task.names.vectors), np.float32), task.names.rows["species"]
-    hubness[own] = name_hubness(task.names.vectors[own], task.train.features)
+    vectors, own = task.names.vectors[:], task.names.rows["species"]
+    hubness = np.zeros(len(vectors), np.float32)
+    hubness[own] = name_hubness(vectors[own], task.train.features)
     return TreeTerms(images, name_terms(task.names, hubness))
 
 
