@@ -1,6 +1,7 @@
 import os
 from concurrent.futures import ProcessPoolExecutor
 
+import pyarrow.parquet as pq
 import pytest
 
 from zice.storage.cache import cached, file_digests
@@ -43,6 +44,22 @@ def test_a_damaged_entry_is_computed_again(tmp_path, damage):
     part.write_bytes(damage(part.read_bytes()))
     asked = []
     assert fetch(tmp_path, asked) == VALUES and len(asked) == 10
+
+
+def test_a_long_job_leaves_one_file_and_damage_costs_only_the_values_near_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("zice.storage.cache.FIRST_SAVE_SECONDS", -1)
+    monkeypatch.setattr("zice.storage.cache.UNSAVED_SHARE", -1)
+    monkeypatch.setattr("zice.storage.cache.ROW_GROUP", 10)
+    assert fetch(tmp_path) == VALUES
+    (part,) = tmp_path.iterdir()
+    values = pq.read_metadata(part).row_group(1).column(1)
+    data = bytearray(part.read_bytes())
+    data[values.data_page_offset + values.total_compressed_size - 1] ^= 1
+    part.write_bytes(data)
+    # Keys on both sides are found, so the damaged values between them were not read.
+    assert cached(tmp_path, ["3", "44"], pytest.fail) == {key: VALUES[key] for key in ("3", "44")}
+    asked = []
+    assert fetch(tmp_path, asked) == VALUES and KEYS[10] in asked and KEYS[9] not in asked
 
 
 def test_jobs_share_one_cache(tmp_path):

@@ -1,7 +1,8 @@
 """A store for results that are costly to compute, shared by all runs and checkouts.
 
 Entries are only ever added, in files that appear whole or not at all. That needs no lock, so it
-works for any number of jobs on a network file system.
+works for any number of jobs on a network file system. A reader takes each file's keys, and values
+only from the row groups that hold a key it wants.
 """
 
 import hashlib
@@ -9,7 +10,8 @@ import json
 import logging
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -22,7 +24,9 @@ from zice.storage.atomic import atomic
 logger = logging.getLogger(__name__)
 
 FIRST_SAVE_SECONDS = 2
-UNSAVED_SHARE = 0.01  # of the time spent; so a long run leaves hundreds of files, not thousands
+UNSAVED_SHARE = 0.01  # of the time spent; so a long run writes hundreds of files, not thousands
+ROW_GROUP = 512
+SCHEMA = pa.schema({"key": pa.string(), "value": pa.binary()})
 
 
 def cache_folder(given: Path | None) -> Path:
@@ -38,22 +42,30 @@ def cached(
     and all but the last moments if it is killed.
     """
     wanted = dict.fromkeys(keys)
-    found = {key: value for key, value in _stored(folder) if key in wanted} if wanted else {}
+    found = dict(_stored(folder, wanted)) if wanted else {}
     if not (missing := [key for key in wanted if key not in found]):
         return found
-    unsaved: dict[str, bytes] = {}
+    unsaved: list[str] = []
+    parts = []
     started = saved = time.monotonic()
     try:
         for key, value in zip(missing, compute(missing), strict=True):
             if value is not None:
-                found[key] = unsaved[key] = value
+                found[key] = value
+                unsaved.append(key)
             now = time.monotonic()
             if unsaved and now - saved > max(FIRST_SAVE_SECONDS, UNSAVED_SHARE * (now - started)):
-                _store(folder, unsaved)
-                unsaved, saved = {}, now
+                parts.append(_store(folder, unsaved, found))
+                unsaved, saved = [], now
     finally:
         if unsaved:
-            _store(folder, unsaved)
+            parts.append(_store(folder, unsaved, found))
+    # Every later call opens every file, so a job that finishes leaves only one, if there is room.
+    if len(parts) > 1:
+        with suppress(OSError):
+            _store(folder, [key for key in missing if key in found], found)
+            for part in parts:
+                part.unlink()
     return found
 
 
@@ -99,19 +111,33 @@ def _digest(path: Path) -> bytes:
         return b""
 
 
-def _store(folder: Path, entries: dict[str, bytes]) -> None:
-    table = pa.table({"key": list(entries), "value": list(entries.values())})
-    with atomic(folder / f"part-{uuid.uuid4().hex}.parquet") as scratch:
-        pq.write_table(table, scratch, write_page_checksum=True, write_statistics=False)
+def _store(folder: Path, keys: list[str], values: dict[str, bytes]) -> Path:
+    part = folder / f"part-{uuid.uuid4().hex}.parquet"
+    options = {"write_page_checksum": True, "write_statistics": False, "use_dictionary": False}
+    with atomic(part) as scratch, pq.ParquetWriter(scratch, SCHEMA, **options) as writer:
+        for start in range(0, len(keys), ROW_GROUP):
+            group = keys[start : start + ROW_GROUP]
+            writer.write_table(pa.table([group, [values[key] for key in group]], schema=SCHEMA))
+    return part
 
 
-def _stored(folder: Path) -> Iterator[tuple[str, bytes]]:
+def _stored(folder: Path, wanted: Container[str]) -> Iterator[tuple[str, bytes]]:
     for part in sorted(folder.glob("part-*.parquet")):
         try:
-            table = pq.ParquetFile(part, page_checksum_verification=True).read(use_threads=False)
-            entries = zip(table["key"].to_pylist(), table["value"].to_pylist(), strict=True)
+            yield from _entries(part, wanted)
         except (pa.ArrowException, OSError, KeyError):
             # Left where it is: the cache may be any folder, and the file may not be ours.
             logger.info("Cache file %s cannot be read, and is passed over.", part)
-            continue
-        yield from entries
+
+
+def _entries(part: Path, wanted: Container[str]) -> Iterator[tuple[str, bytes]]:
+    with pq.ParquetFile(part, page_checksum_verification=True) as file:
+
+        def column(group: int, name: str) -> pa.ChunkedArray:
+            return file.read_row_group(group, [name], use_threads=False)[name]
+
+        for group in range(file.num_row_groups):
+            keys = column(group, "key").to_pylist()
+            if any(map(wanted.__contains__, keys)):
+                entries = zip(keys, column(group, "value").to_pylist(), strict=True)
+                yield from (entry for entry in entries if entry[0] in wanted)
