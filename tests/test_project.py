@@ -73,7 +73,8 @@ def test_help_imports_nothing_heavy():
 
 
 def test_labelling_starts_without_the_libraries_that_are_slow_to_import():
-    script = "import sys, zice.stages.labelling.label, zice.sources.hub; print(*sys.modules)"
+    modules = "zice.labelling.listing, zice.labelling.writing, zice.sources.hub"
+    script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     slow = {"torch", "sklearn", "scipy.optimize", "scipy.stats", "requests", "httpx", "ftfy"}
     assert "pandas" in loaded and not slow & set(loaded)

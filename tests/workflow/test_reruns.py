@@ -91,9 +91,12 @@ def test_changed_scans_alone_are_embedded_and_equal_a_clean_run_on_one_core(run_
             data / file
         )
     os.utime(data / replaced, (0, 0))
-    pd.concat([table.drop(table.index[-2]), pd.DataFrame(added)]).to_csv(
-        data / "illustrations.csv", index=False
-    )
+    # Most species go, which also keeps the clean run short.
+    kept = [lineage[-1] for lineage in demo_lineages()[::4]] + ["Homarus gammarus"]
+    table = pd.concat([table[table["name"].isin(kept)], table.tail(1), pd.DataFrame(added)])
+    table.to_csv(data / "illustrations.csv", index=False)
+    photographs = pd.read_csv(data / "photographs.csv")
+    photographs[photographs["name"].isin(kept)].to_csv(data / "photographs.csv", index=False)
     snakemake(run_copy, METRICS)
     assert newly_embedded(run_copy) == 11
 
@@ -112,7 +115,7 @@ def test_a_scan_replaced_by_an_older_file_is_noticed(run_copy):
     scan = next((run_copy / "data/scans").iterdir())
     shutil.copyfile(next((run_copy / "data/plates").iterdir()), scan)
     os.utime(scan, (0, 0))
-    assert planned_jobs(run_copy, "all") == {"label", "export"}
+    assert planned_jobs(run_copy, "all") == {"list_scans", "label", "export"}
 
 
 def test_a_replaced_plate_is_noticed_when_stages_run_one_by_one(run_copy):

@@ -1,6 +1,5 @@
 # What a run says last.
 
-import atexit
 import time
 
 from zice.cli.closing import causes, result_lines

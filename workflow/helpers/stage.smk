@@ -1,8 +1,12 @@
 # Settings, and how a rule calls its stage and knows when to rerun.
 
+import atexit
+import gc
 import json
 import shlex
 import sys
+from functools import cache
+from math import ceil
 from pathlib import Path
 
 from pydantic_core import to_json
@@ -12,6 +16,9 @@ from zice.config.loading import load_config, read_layers
 from zice.errors import ZiceError
 from zice.parallel import machine_cores
 from zice.sources.digests import contents_digest
+
+# Each job on a cluster starts Snakemake twice, and need not wait for its objects to be collected.
+atexit.register(gc.freeze)
 
 
 def or_exit(function, *arguments):
@@ -75,11 +82,17 @@ def stage(name, arguments=None, code=None, watch=None):
         return json.dumps(given | {"_folders": folders, "_files": plain})
 
     def versions(wildcards):
-        watched = [path for path in value(watch, wildcards) or [] if path]
+        watched = tuple(filter(None, value(watch, wildcards) or []))
         modules = value(code, wildcards) or []
-        return [code_digest(f"zice.stages.{name}", *modules), contents_digest(watched, CACHE)]
+        return [code_digest(f"zice.stages.{name}", *modules), watched_digest(watched)]
 
     return {"call": call, "files": files, "versions": versions}
+
+
+@cache
+def watched_digest(paths):
+    """Once a run. Snakemake asks for a job's `params` several times, and a folder may be huge."""
+    return contents_digest(paths, CACHE)
 
 
 def grouped(**groups):
@@ -113,6 +126,11 @@ def on_gpu(mem_mb, wanted=True):
     if CONFIG.gpu and wanted:
         return {"gpu": 1, "mem_mb": max(mem_mb, MIN_GPU_JOB_MB)}
     return {"mem_mb": mem_mb}
+
+
+def growing(resources, more_mb):
+    """The same resources, with more memory by a function of the job's inputs."""
+    return resources | {"mem_mb": lambda _, input: resources["mem_mb"] + ceil(more_mb(input))}
 
 
 def log_file(name):

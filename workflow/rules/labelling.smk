@@ -25,7 +25,7 @@ rule decisions:
     params:
         **stage(
             "labelling.decisions",
-            dict(
+            lambda _: dict(
                 tables=CONFIG.illustrations.decisions,
                 folders=folders_of_decided_scans(),
                 cache=CACHE,
@@ -126,10 +126,68 @@ rule mislabels:
 
 if LABELLING.scans:
 
-    rule label:
-        """Label the configured scans."""
+    rule list_scans:
+        """List the scans to label."""
+        output:
+            # Made afresh for each labelling, so that lost downloads are fetched again.
+            scans=temp(f"{OUT}/shards/scans.parquet"),
+        log:
+            log_file("list_scans"),
+        benchmark:
+            timing_file("list_scans")
+        localrule: True
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=3000,
+            runtime=1440,
+        params:
+            **stage(
+                "labelling.list_scans",
+                dict(
+                    given=LABELLING.scans,
+                    columns=LABELLING.columns,
+                    skip=[*filter(None, [LABELLING.candidates]), OUT / "labels", OUT / "model"],
+                    network=label_network(),
+                    shards=CONFIG.shards,
+                ),
+                watch=lambda _: scans_to_label(),
+            ),
+        shell:
+            STAGE
+
+    rule label_shard:
+        """Read a share of the scans."""
         input:
+            scans=rules.list_scans.output.scans,
             model=rules.model.output.model,
+        output:
+            read=temp(f"{OUT}/shards/scans-{{shard}}.parquet"),
+        log:
+            log_file("label_shard-{shard}"),
+        benchmark:
+            timing_file("label_shard-{shard}")
+        conda:
+            ENVIRONMENT
+        threads: 8
+        resources:
+            **on_gpu(mem_mb=4000),
+            runtime=480,
+        params:
+            **stage(
+                "labelling.label_shard",
+                lambda w: dict(shard=w.shard, whole=LABELLING.whole, cache=CACHE),
+            ),
+        shell:
+            STAGE
+
+    rule label:
+        """Label the scans."""
+        input:
+            scans=rules.list_scans.output.scans,
+            model=rules.model.output.model,
+            _read=expand(rules.label_shard.output.read, shard=SHARDS),
         output:
             _labels=LABELS,
             _review=directory(REVIEW),
@@ -141,14 +199,14 @@ if LABELLING.scans:
             ENVIRONMENT
         threads: 8
         resources:
-            **on_gpu(mem_mb=3000),
+            **growing(on_gpu(mem_mb=3000, wanted=CONFIG.shards == 1), mb_for_scans),
             runtime=480,
         params:
             **stage(
                 "labelling.label",
-                LABELLING.model_dump()
-                | dict(labels=LABELS, review=REVIEW, cache=CACHE, network=label_network()),
-                watch=lambda w: [*scans_to_label(), LABELLING.candidates],
+                LABELLING.model_dump(exclude={"scans", "columns"})
+                | dict(labels=LABELS, review=REVIEW, cache=CACHE),
+                watch=[LABELLING.candidates],
             ),
         shell:
             STAGE
@@ -168,8 +226,8 @@ if LABELLING.scans:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=1000,
-            runtime=10,
+            **growing({"mem_mb": 1000}, lambda input: 20 * input.size_mb),
+            runtime=120,
         params:
             **stage(
                 "labelling.export",

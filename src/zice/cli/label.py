@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from zice.cli.options import add_cache, add_model, check_review
 from zice.cli.scan_options import add_scans
 from zice.storage.outputs import check_output
+from zice.storage.ownership import record_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,9 +30,29 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_cache(parser)
 
 
-def main(output: Path, **options: Any) -> None:
-    check_output("label", output, [".csv"], options["candidates"], *map(Path, options["scans"]))
-    check_review("label", options["review"])
-    from zice.stages.labelling import label as stage
+def main(
+    scans: list[str],
+    output: Path,
+    model: Path | None,
+    review: Path | None,
+    cache: Path | None,
+    top: int,
+    within: str | None,
+    candidates: Path | None,
+    reliability: float | None,
+    whole: bool,
+    columns: dict[str, str],
+) -> None:
+    check_output("label", output, [".csv"], candidates, *map(Path, scans))
+    check_review("label", review)
+    from zice.labelling.labeller import Labeller, open_reader
+    from zice.labelling.listing import list_scans
+    from zice.labelling.writing import write_labels
+    from zice.storage.tables import read_lines
 
-    stage.run(labels=output, **options)
+    reader = open_reader(model, cache)
+    skip = [output, record_of(output), *filter(None, [model, review, candidates])]
+    listed, kept_columns = list_scans(scans, reader.cache, skip, columns)
+    names = read_lines(candidates) if candidates else None
+    labeller = Labeller(reader, top, within, names, reliability)
+    write_labels(labeller, listed, kept_columns, whole, output, review)
