@@ -5,6 +5,8 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 SNAKEMAKE := $(BIN)/snakemake --cores $(CORES) all
+# The tests run more threads than there are cores, so an idle one must not spin.
+SLEEPING_THREADS := OMP_WAIT_POLICY=PASSIVE OPENBLAS_THREAD_TIMEOUT=4
 
 .PHONY: run plates cub starter test lint bench
 
@@ -19,7 +21,8 @@ starter: $(INSTALLED)
 	cp results/starter/starter/* src/zice/starter/
 
 test: $(INSTALLED)
-	$(BIN)/pytest -n 2 --dist loadfile $(if $(wildcard ../shared/data),,-m "not real_data")
+	$(BIN)/python -m compileall -q src
+	$(SLEEPING_THREADS) $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(if $(wildcard ../shared/data),,-m "not real_data")
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

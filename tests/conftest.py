@@ -8,6 +8,9 @@ from hypothesis import settings
 from workflows import snakemake, write_collection
 
 ROOT = Path(__file__).parent.parent
+# The longest files go first, so that the workers end together. While one of them waits for
+# `finished_run`, the other has a file that does not need it.
+FIRST = ("test_faults.py", "test_live_workflow.py")
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")
@@ -15,6 +18,7 @@ settings.load_profile("quick")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: (item.path.name not in FIRST, item.path.parent.name != "workflow"))
     for item in items:
         if "shared_data" in item.fixturenames:
             item.add_marker("real_data")

@@ -7,12 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import yaml
 
 from zice.config.loading import load_config
 from zice.demo.collection import demo_lineages, write_demo
 from zice.demo.drawing import Traits, draw_animal, seeded
+from zice.storage.artifacts import save_table
 
 ROOT = Path(__file__).parent.parent
 KEPT_MODELS = ("paper", "best", "majority")
@@ -111,6 +113,15 @@ def write_collection(folder):
     config["encoders"]["inception"]["model"] = "../tiny"
     write_config(folder, config)
     return folder
+
+
+def lend_cache(lender, folder):
+    """Spare a run nine tenths of the costly image work, so that each stage still has some to do."""
+    for name in ("inspections", "drawings", "reprints"):
+        for source in (lender / "cache" / name).iterdir():
+            entries = pd.concat(map(pd.read_parquet, source.glob("part-*"))).sort_values("key")
+            lent = entries[np.arange(len(entries)) % 10 > 0]
+            save_table(lent, folder / source.relative_to(lender) / "part-lent.parquet")
 
 
 def change_config(folder, **sections):

@@ -38,6 +38,9 @@ for client in sacct sacctmgr sbatch scancel scontrol sinfo squeue srun sshare; d
     printf '#!/bin/sh\nSLURM_CONF=%s exec %s "$@"\n' "$SLURM_CONF" "$(command -v $client)" >bin/$client
     chmod +x bin/$client
 done
+# Snakemake adds ten seconds to its pause whenever it finds no job finished. So this `squeue`
+# answers only once the queue is empty.
+sed -i "1a while SLURM_CONF=$SLURM_CONF $(command -v squeue) --noheader | grep -q .; do sleep 0.2; done" bin/squeue
 
 trap 'kill $(jobs -p)' EXIT
 mungekey --create --force --keyfile munge.key

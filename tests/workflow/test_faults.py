@@ -13,7 +13,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pandas as pd
 import pytest
 from PIL import Image
-from workflows import newly_embedded, planned_jobs, snakemake, snakemake_command, write_config
+from workflows import (
+    lend_cache,
+    newly_embedded,
+    planned_jobs,
+    snakemake,
+    snakemake_command,
+    write_config,
+)
 
 from zice.cli.recovery import lost_downloads
 from zice.storage.cache import file_digests
@@ -36,6 +43,7 @@ def start_afresh(folder):
 
 def test_killed_once_in_every_stage(run_copy, finished_run):
     start_afresh(run_copy)
+    lend_cache(finished_run, run_copy)
     logs, chance, killed = run_copy / "results/museum/logs", random.Random(0), set()
     while True:
         run = subprocess.Popen(
@@ -92,6 +100,7 @@ def test_a_full_disk_is_named_and_finished_work_is_kept(run_copy, finished_run):
 def test_two_runs_on_one_damaged_cache(run_copy, finished_run, tmp_path):
     for file in (run_copy / "cache").rglob("*.parquet"):
         file.write_bytes(file.read_bytes()[:-9])
+    lend_cache(finished_run, run_copy)
     shutil.rmtree(run_copy / "results")
     other = shutil.copytree(run_copy, tmp_path / "other", ignore=shutil.ignore_patterns("cache"))
     (other / "cache").symlink_to(run_copy / "cache")

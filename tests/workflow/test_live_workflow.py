@@ -14,6 +14,7 @@ from loopback.server import Block, Server
 from loopback.services import World
 from workflows import (
     ROOT,
+    lend_cache,
     planned_jobs,
     small_config,
     snakemake,
@@ -106,7 +107,8 @@ def test_a_refresh_reruns_its_source_and_not_those_before_it(finished):
 
 def test_killed_in_mid_download_it_fetches_nothing_twice(world, finished, tmp_path):
     target = "results/zice/dataset/illustrations.parquet"
-    one_by_one = {"cache": "cache", "http": {"connections": 1}, "split": {"seeds": [0]}}
+    one_by_one = small_config(tmp_path) | {"cache": "cache", "http": {"connections": 1}}
+    lend_cache(finished[0], tmp_path)
     arguments = [target, *configured(tmp_path, world.answer.addresses(), one_by_one), "--nolock"]
     world.log.clear()
     world.stalled.clear()
