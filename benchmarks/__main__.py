@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 from benchmarks.measure import Bench
 
 CASES = (
+    "label",
     "features",
     "decode",
     "hierarchy",

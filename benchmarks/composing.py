@@ -6,10 +6,11 @@ import textwrap
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 from matplotlib import font_manager
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
-PAGE = (1400, 2100)
+PAGE, LEAF = (1400, 2100), (2600, 3400)
 PAPERS = [(255, 255, 255), (244, 236, 214), (232, 220, 190)]
 INK = (40, 35, 30)
 PATCHES = ["#00a0e0", "#00a050", "#f0e000", "#e02020", "#e00080", "#ffffff", "#808080"]
@@ -55,6 +56,23 @@ def text_page(
         if not top - 2 * size < y < bottom + size:
             ImageDraw.Draw(page).text((130, y), next(lines, ""), INK, font(size))
     return on_paper(page, generator)
+
+
+def leaf(plate: Image.Image, generator: random.Random) -> Image.Image:
+    """Without a caption, on a quarto leaf that was scanned at 300 dpi, with the paper's grain."""
+    size = LEAF if plate.height > plate.width else LEAF[::-1]
+    tone = generator.choice(PAPERS)
+    toned = plate.point([round(value * level / 255) for level in tone for value in range(256)])
+    figure = fitted(toned, *(0.85 * side for side in size))
+    page = Image.new("RGB", size, tone)
+    page.paste(figure, ((page.width - figure.width) // 2, (page.height - figure.height) // 2))
+    return ImageChops.subtract(page, _grain(size))
+
+
+@cache
+def _grain(size: tuple[int, int]) -> Image.Image:
+    levels = np.random.default_rng(0).integers(0, 8, size[::-1], np.uint8)
+    return Image.fromarray(levels).convert("RGB")
 
 
 def on_bed(plate: Image.Image, generator: random.Random) -> Image.Image:

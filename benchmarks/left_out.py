@@ -40,16 +40,20 @@ def left_out_plates(bench: Bench) -> pd.DataFrame:
     return plates.sample(frac=1, random_state=0, ignore_index=True)
 
 
-def left_out_reader(bench: Bench) -> ScanReader:
-    """Neither its model nor its sense of which way is up has met `left_out_plates`."""
+def left_out_model(bench: Bench) -> SavedModel:
     folder = bench.scratch / f"left-out-{cache_key(folder_digests(STARTER, bench.scratch))}"
     if not (folder / "model.json").exists():
         _refit(folder)
-    reader = ScanReader(SavedModel.load(folder), bench.scratch)
+    return SavedModel.load(folder)
+
+
+def left_out_reader(bench: Bench) -> ScanReader:
+    """Neither its model nor its sense of which way is up has met `left_out_plates`."""
+    reader = ScanReader(left_out_model(bench), bench.scratch)
     features, rows = load_matrix(TURNED)
     upright, turned = features[~rows["source"].isin(BOOKS)].astype(np.float32).swapaxes(0, 1)
     uprightness = Uprightness.fit(upright, turned)
-    reader.sense = PageSense(reader.model.fitted.content, uprightness, folder.name)
+    reader.sense = PageSense(reader.model.fitted.content, uprightness, reader.model.folder.name)
     return reader
 
 

@@ -2,6 +2,8 @@
 
 import os
 import resource
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -12,6 +14,7 @@ from statistics import median
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
+ZICE = Path(sys.executable).with_name("zice")
 # What the libraries may use of the processor. AVX2 is what most laptops and older clusters have.
 NATIVE: dict[str, str] = {}
 AVX2 = {
@@ -54,6 +57,15 @@ def measure(prepare: Callable[..., Callable[[], Any]], *arguments: Any) -> Measu
     """`prepare(*arguments)` does the imports and the loading, and returns the work to time."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(_run, prepare, arguments).result()
+
+
+def program(*arguments: object) -> Callable[[], None]:
+    """A whole command as work to `measure`, start-up included."""
+
+    def work() -> None:
+        subprocess.run([*map(str, arguments)], check=True, capture_output=True)
+
+    return work
 
 
 def paired(

@@ -14,7 +14,8 @@ from zice.labelling.withholding import REJECTED
 LAYERS = [
     *("cli", "api"),
     *("stages", "visen", "report", "labelling", "study", "models", "dataset", "evaluation"),
-    *("embeddings", "pages", "images", "taxonomy", "demo", "sources", "net", "config", "storage"),
+    *("embeddings", "pages", "images", "inference", "taxonomy", "demo", "sources", "net"),
+    *("config", "storage"),
     *("ranks", "arrays", "hardware", "parallel", "progress", "errors", "version"),
 ]
 MODULES = {

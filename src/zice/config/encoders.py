@@ -20,7 +20,9 @@ class Encoder(Settings):
     patches: PositiveInt = 144
     """The size of the whole view, for timm's vision transformers."""
     precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
-    """`auto` is bfloat16 where the CPU has it, and float16 on a GPU. Or float32, bfloat16, int8."""
+    """On a CPU, `auto` is int8 for SigLIP, and else bfloat16 where the CPU has it. On a GPU it is
+    float16. Or float32, bfloat16.
+    """
     whiten_paper: bool = True
     """Make the paper white in the whole view."""
     head: bool = False

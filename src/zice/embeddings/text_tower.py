@@ -1,14 +1,18 @@
 """Encode prompts with an open_clip model's text tower. Each is encoded once, and cached."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from zice import hardware
 from zice.arrays import Floats, unit_rows
 from zice.config.encoders import Encoder
+from zice.images.precision import choose_precision
+from zice.inference.checkpoint import siglip_text
 from zice.parallel import thread_map
 from zice.progress import progress
 from zice.storage.cache import cache_key, cached, folder_digests
@@ -32,51 +36,48 @@ class TextTower:
         return unit_rows(vectors.reshape(len(prompts), -1).astype(np.float32))
 
     def cache_folder(self) -> Path:
-        precision = self._precision()
-        rounding = precision if precision == "float16" else precision == "bfloat16"
-        recipe = [folder_digests(self.weights, self.cache), rounding]
+        recipe = [folder_digests(self.weights, self.cache), self._precision()]
         return self.cache / "prompts" / cache_key(recipe)
 
-    def _precision(self) -> str:
-        # Imported late, here and below: torch takes seconds, and most prompts are known.
-        from zice.images.precision import choose_precision
+    def load(self) -> Callable[[list[str]], Floats]:
+        """The tower itself, for a few texts at a time. What it gives is not cached."""
+        # Each library takes a while to import, and most prompts are known.
+        if not hardware.has_gpu() and (tower := siglip_text(self.weights)):
+            from zice.embeddings.siglip_text import SiglipText
 
-        return choose_precision(self.settings)
+            return SiglipText(tower, self._precision(), self.cache)
+        return _open_clip_text(self.weights, self._precision())
+
+    def _precision(self) -> str:
+        return choose_precision(self.settings, bool(siglip_text(self.weights)))
 
     def _encode(self, prompts: list[str]) -> Iterator[bytes]:
-        import torch
-        from open_clip import get_tokenizer
-
-        from zice.images.networks import load_open_clip
-        from zice.images.precision import choose_device, has_gpu
-
         logger.info("Encoding %d new names.", len(prompts))
-        device, precision = choose_device(), self._precision()
-        model = load_open_clip(self.weights)[0]
-        model.to(device, torch.bfloat16 if precision == "bfloat16" else torch.float32)
-        tokens = get_tokenizer(f"local-dir:{self.weights}")(prompts)
-
-        @torch.inference_mode()
-        def encode(batch: torch.Tensor) -> Floats:
-            with torch.autocast(device.type, torch.float16, enabled=precision == "float16"):
-                return model.encode_text(batch.to(device)).half().cpu().numpy()  # type: ignore[operator]
-
-        torch.set_num_threads(1)
-        size, workers = (GPU_BATCH, 1) if has_gpu() else (BATCH, None)
-        rows = (row for batch in thread_map(encode, tokens.split(size), workers) for row in batch)
-        yield from (row.tobytes() for row in progress(rows, "Encoding", len(prompts), "names"))
+        # On a GPU, one thread tokenises while another's batch is encoded.
+        size, workers = (GPU_BATCH, 2) if hardware.has_gpu() else (BATCH, None)
+        batches = (prompts[start : start + size] for start in range(0, len(prompts), size))
+        rows = (row for batch in thread_map(self.load(), batches, workers) for row in batch)
+        for row in progress(rows, "Encoding", len(prompts), "names"):
+            yield row.astype(np.float16).tobytes()
 
 
-def query_encoder(weights: Path) -> Callable[[str], Floats]:
-    """For one text at a time, in float32. It is loaded once, and nothing is cached."""
-    from zice.embeddings.siglip_text import SiglipText, is_siglip
-
-    if is_siglip(weights):
-        return SiglipText(weights)
+def _open_clip_text(weights: Path, precision: str) -> Callable[[list[str]], Floats]:
+    import torch
     from open_clip import get_tokenizer
 
     from zice.images.networks import load_open_clip
+    from zice.images.torch_inference import choose_device
 
-    model = load_open_clip(weights)[0].requires_grad_(False)
-    tokenizer = get_tokenizer(f"local-dir:{weights}")
-    return lambda text: model.encode_text(tokenizer([text]))[0].numpy()  # type: ignore[operator]
+    device, model = choose_device(), load_open_clip(weights)[0]
+    model.to(device, torch.bfloat16 if precision == "bfloat16" else torch.float32)
+    tokenize, tokenising = get_tokenizer(f"local-dir:{weights}"), threading.Lock()
+
+    @torch.inference_mode()
+    def encode(texts: list[str]) -> Floats:
+        torch.set_num_threads(1)
+        with tokenising:
+            tokens = tokenize(texts)
+        with torch.autocast(device.type, torch.float16, enabled=precision == "float16"):
+            return model.encode_text(tokens.to(device)).float().cpu().numpy()  # type: ignore[operator]
+
+    return encode

@@ -1,22 +1,12 @@
-"""Batches for a GPU, which is idle with less, and rounds differently at each batch size."""
+"""Batches for a GPU, which is idle with less."""
 
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Generic, TypeVar
 
-import torch
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-def in_batches(
-    forward: Callable[[torch.Tensor], torch.Tensor], rows: torch.Tensor, size: int
-) -> torch.Tensor:
-    """`forward` of all `rows`, in batches of exactly `size`. The last is filled with zeros."""
-    filler = rows.new_zeros(-len(rows) % size, *rows.shape[1:])
-    return torch.cat([*map(forward, torch.cat([rows, filler]).split(size))])[: len(rows)]
 
 
 class Batcher(Generic[Item, Result]):

@@ -11,10 +11,8 @@ from PIL import Image
 from zice.arrays import Floats
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
-from zice.hardware import has_bfloat16
 from zice.images.drawing import Drawing
-from zice.images.encoders import ImageEncoder
-from zice.images.precision import choose_precision
+from zice.images.encoders import ImageEncoder, image_precision
 from zice.images.reading import read_or_stop
 from zice.images.views import PREPROCESSING_VERSION, Crop
 from zice.progress import progress
@@ -57,7 +55,7 @@ def image_features(
             if digest != now:
                 raise ZiceError(f"{paths[digest]} changed or vanished during the run. Run again.")
         logger.info("Embedding %d new images of %d.", len(digests), len(paths))
-        results = ImageEncoder(weights, settings).map(load, digests, photographs, boxes.get)
+        results = ImageEncoder(weights, settings, cache).map(load, digests, photographs, boxes.get)
         title = f"Encoding with {weights.name}"
         for encoded, _ in progress(results, title, len(digests), "images"):
             assert encoded
@@ -77,7 +75,6 @@ def image_features(
 def _cache_key(weights: Path, settings: Encoder, cache: Path, photographs: bool) -> str:
     """All that shapes the features. A setting counts only if it is named here, where it applies."""
     is_timm, is_whole = settings.library == "timm", settings.view == "whole"
-    precision = choose_precision(settings)
     return cache_key(
         {
             "version": PREPROCESSING_VERSION,
@@ -88,7 +85,6 @@ def _cache_key(weights: Path, settings: Encoder, cache: Path, photographs: bool)
             "patches": settings.patches if is_timm and is_whole else None,
             "whiten_paper": is_whole and not photographs and settings.whiten_paper,
             "photographs": photographs,
-            "precision": precision,
-            "int8_with_bfloat16": precision == "int8" and has_bfloat16(),
+            "precision": image_precision(weights, settings),
         }
     )

@@ -1,10 +1,11 @@
 """Load a timm, transformers or open_clip image model from a folder, with its preprocessing."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import torch
 from PIL import Image
 from safetensors import SafetensorError, safe_open
@@ -12,14 +13,17 @@ from torch import nn
 
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
+from zice.images.views import squash
+from zice.inference.checkpoint import Tower, siglip_image
 
-Preprocess = Callable[[Image.Image], torch.Tensor]
+Transform = Callable[[Image.Image], torch.Tensor]
+Preprocess = Callable[[Image.Image], np.ndarray]
 
 
 @dataclass(frozen=True)
 class VisionModel:
     module: nn.Module  # (batch, 3, height, width) -> (batch, d)
-    native: Preprocess  # the model's own resizing, cropping and normalisation
+    native: Preprocess  # the model's own view, (height, width, 3): bytes, or normalised floats
     mean: tuple[float, ...]
     std: tuple[float, ...]
     patch_side: int | None = None  # set where any grid of patches will do
@@ -48,7 +52,12 @@ def _timm(folder: Path, settings: Encoder) -> VisionModel:
     model = timm.create_model(f"local-dir:{folder}", pretrained=True, **options)  # type: ignore[arg-type]
     data = resolve_model_data_config(model)
     patch_side = model.patch_embed.patch_size[0] if is_vit else None  # type: ignore[union-attr, index]
-    return VisionModel(model, create_transform(**data), data["mean"], data["std"], patch_side)  # type: ignore[arg-type]
+    native = _as_array(create_transform(**data))
+    return VisionModel(model, native, data["mean"], data["std"], patch_side)  # type: ignore[arg-type]
+
+
+def _as_array(transform: Transform) -> Preprocess:
+    return lambda image: transform(image).permute(1, 2, 0).numpy()
 
 
 class _Pooled(nn.Module):
@@ -72,13 +81,13 @@ def _transformers(folder: Path, _: Encoder) -> VisionModel:
     processor = AutoImageProcessor.from_pretrained(folder)
     return VisionModel(
         _Pooled(model),
-        lambda image: processor(image, return_tensors="pt")["pixel_values"][0],
+        _as_array(lambda image: processor(image, return_tensors="pt")["pixel_values"][0]),
         processor.image_mean,
         processor.image_std,
     )
 
 
-def load_open_clip(folder: Path) -> tuple[nn.Module, Preprocess]:
+def load_open_clip(folder: Path) -> tuple[nn.Module, Transform]:
     import open_clip
 
     model, preprocess = open_clip.create_model_from_pretrained(f"local-dir:{folder}")
@@ -86,31 +95,21 @@ def load_open_clip(folder: Path) -> tuple[nn.Module, Preprocess]:
 
 
 def _open_clip(folder: Path, _: Encoder) -> VisionModel:
-    if tower := _siglip_tower(folder):
-        return tower
+    if tower := siglip_image(folder):
+        return _siglip_tower(tower)
     model, preprocess = load_open_clip(folder)
     visual = model.get_submodule("visual")
-    return VisionModel(visual, preprocess, visual.image_mean, visual.image_std)  # type: ignore[arg-type]
+    return VisionModel(visual, _as_array(preprocess), visual.image_mean, visual.image_std)  # type: ignore[arg-type]
 
 
-def _siglip_tower(folder: Path) -> VisionModel | None:
+def _siglip_tower(tower: Tower) -> VisionModel:
     """SigLIP's image tower is a plain timm model, which loads in a fraction of the whole's time."""
-    description = json.loads((folder / "open_clip_config.json").read_bytes())
-    vision, data = description["model_cfg"]["vision_cfg"], description.get("preprocess_cfg", {})
-    layout = vision.get("timm_pool"), vision.get("timm_proj"), data.get("resize_mode")
-    weights = folder / "open_clip_model.safetensors"
-    if layout != ("map", "none", "squash") or not weights.exists():
-        return None
     import timm
-    from torchvision import transforms
 
+    about = tower.description
     with torch.device("meta"):
-        model = timm.create_model(vision["timm_model_name"], num_classes=0, weight_init="skip")
-    with safe_open(weights, "pt") as file:
+        model = timm.create_model(about["timm_model_name"], num_classes=0, weight_init="skip")
+    with safe_open(tower.weights, "pt") as file:
         keys = model.state_dict()
         model.load_state_dict({k: file.get_tensor(f"visual.trunk.{k}") for k in keys}, assign=True)
-    resize = transforms.Resize(
-        (vision["image_size"],) * 2, transforms.InterpolationMode(data["interpolation"])
-    )
-    steps = [resize, transforms.ToTensor(), transforms.Normalize(data["mean"], data["std"])]
-    return VisionModel(model, transforms.Compose(steps), data["mean"], data["std"])
+    return VisionModel(model, partial(squash, side=about["image_size"]), about["mean"], about["std"])

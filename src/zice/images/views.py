@@ -109,6 +109,10 @@ def pad_square(image: Image.Image) -> Image.Image:
     return ImageOps.pad(image, (max(image.size),) * 2, color="white")
 
 
+def squash(image: Image.Image, side: int) -> np.ndarray:
+    return np.asarray(image.resize((side, side), Image.Resampling.BICUBIC))
+
+
 def _grey_grid(image: Image.Image) -> np.ndarray:
     return np.asarray(image.convert("L").resize((GRID, GRID), Image.Resampling.BOX), np.int16)
 

@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from zice.arrays import Floats, unit_rows
 from zice.images.boxes import Box, Line, Size
+from zice.images.encoders import ImageEncoder
 from zice.images.reading import UnreadableImage, holds_only_text, image_size, page_text, read_image
 from zice.images.views import BLANK, PREPROCESSING_VERSION, is_blank
 from zice.labelling.figures import FigureFinder
@@ -24,9 +24,6 @@ from zice.progress import progress
 from zice.sources.digests import image_digests
 from zice.storage.cache import cache_key, cached, folder_digests
 
-if TYPE_CHECKING:
-    from zice.images.encoders import ImageEncoder
-
 MAX_FIGURES = 500
 
 
@@ -36,11 +33,8 @@ class ScanReader:
         self.sense = PageSense.of_encoder(model.encoder_key, cache)
 
     @cached_property
-    def encoder(self) -> "ImageEncoder":
-        # Importing torch takes seconds, which a run that finds all in the cache is spared.
-        from zice.images.encoders import ImageEncoder
-
-        return ImageEncoder(self.model.weights, self.model.encoder)
+    def encoder(self) -> ImageEncoder:
+        return ImageEncoder(self.model.weights, self.model.encoder, self.cache)
 
     def read(self, scans: list[Scan], whole: bool) -> None:
         """Fill in each scan's digest, and its size, figures and lines, or else its problem."""

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from zice.arrays import Floats, unit_rows
-from zice.embeddings.text_tower import query_encoder
+from zice.embeddings.text_tower import TextTower
 from zice.errors import ZiceError
 from zice.images.views import BLANK
 from zice.labelling.labeller import Labeller
@@ -50,8 +50,9 @@ class Searcher:
         return Ranking(title, [figures[row] for row in best], scores[best].tolist())
 
     @cached_property
-    def _encode(self) -> Callable[[str], Floats]:
-        return query_encoder(self.reader.model.weights)
+    def _encode(self) -> Callable[[list[str]], Floats]:
+        model = self.reader.model
+        return TextTower(model.weights, model.encoder, self.reader.cache).load()
 
     def _words(self, text: str) -> Floats:
         model = self.reader.model
@@ -62,7 +63,7 @@ class Searcher:
             )
         if not any(map(str.isalnum, text)):
             raise ZiceError("The text to search for has no word in it.")
-        return unit_rows(self._encode(text)[None])
+        return unit_rows(self._encode([text]))
 
     def _examples(self, scans: list[Scan], whole: bool) -> Floats:
         if not (figures := read_figures(self.reader, scans, whole)):

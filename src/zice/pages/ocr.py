@@ -1,21 +1,27 @@
 """Find and read printed text with RapidOCR's models. They do not read handwriting."""
 
-import os
 import threading
 from functools import cache
-from typing import Any, NamedTuple
+from importlib.resources import files
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from zice.arrays import Floats
 from zice.images.boxes import Box
+from zice.inference.runtime import Compiled, compiled, ov
 from zice.pages.page import Page
 
+DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
+# The detector marks the core of each line. These are its makers' values.
+MIN_PIXEL_LIKELIHOOD, MIN_LINE_LIKELIHOOD, CORE_GROWTH = 0.3, 0.5, 1.6
 LINE_HEIGHT = 48  # what the recogniser takes
 LEGIBLE_HEIGHT = 22
 STRETCH = 1.25  # narrow letters are lost without it
 MAX_GAIN = 3
 MAX_LINE_WIDTH = 2400
+WIDTH_STEPS = 6  # for each doubling; a network is slow the first time that it meets a size
 _loading = threading.Lock()
 
 
@@ -27,26 +33,38 @@ class Reading(NamedTuple):
 def find_lines(page: Page, box: Box, scale: float) -> list[Box]:
     """All that looks like a line of text in a part of the page, once that is scaled."""
     size = [max(32 * round(side * scale / 32), 32) for side in (box.width, box.height)]
-    detector = _models().text_det
-    likelihood = detector.session(_as_input(page.part(box, scale), size, scale > 1))
-    corners, _ = detector.postprocess_op(likelihood, (box.height, box.width))
-    lines = [
-        Box.between(*line.min(axis=0), *line.max(axis=0) + 1) for line in np.array(corners, float)
-    ]
-    return [line.moved(box.x, box.y) for line in lines]
+    pixels = _as_input(page.part(box, scale), size, scale > 1)
+    lines = _lines(_network(DETECTOR)[0](pixels)[0, 0])
+    return [line.scaled((size[0], size[1]), box[2:]).moved(box.x, box.y) for line in lines]
 
 
 def read_line(page: Page, box: Box, rotation: int, stretch: float = STRETCH) -> Reading:
     """The text in a box, which is first turned clockwise by `rotation` degrees."""
     line = np.rot90(page.part(box, LEGIBLE_HEIGHT / min(box.width, box.height)), -rotation // 90)
-    # The library's own call pads every line to 320 pixels, five times the cost of a number.
-    width = min(
-        max(round(stretch * LINE_HEIGHT * line.shape[1] / line.shape[0]), 16), MAX_LINE_WIDTH
-    )
-    recogniser = _models().text_rec
-    letters = recogniser.session(_as_input(line, [width, LINE_HEIGHT]))
-    ((text, confidence),), _ = recogniser.postprocess_op(letters)
-    return Reading(text.strip(), float(confidence))
+    width = np.clip(stretch * LINE_HEIGHT * line.shape[1] / line.shape[0], 16, MAX_LINE_WIDTH)
+    width = round(2 ** (round(WIDTH_STEPS * np.log2(width)) / WIDTH_STEPS))
+    recogniser, letters = _network(RECOGNISER)
+    (likelihoods,) = recogniser(_as_input(line, [width, LINE_HEIGHT]))
+    # Each step along the line gives a letter or a gap. A letter may last for several steps.
+    codes = likelihoods.argmax(axis=1)
+    steps = np.flatnonzero((codes > 0) & (np.diff(codes, prepend=0) != 0))
+    confidence = likelihoods[steps, codes[steps]].sum() / max(len(steps), 1)
+    return Reading("".join(letters[code] for code in codes[steps]).strip(), float(confidence))
+
+
+def _lines(likelihood: Floats) -> list[Box]:
+    cores = cv2.dilate((likelihood > MIN_PIXEL_LIKELIHOOD).view(np.uint8), np.ones((2, 2), np.uint8))
+    lines = []
+    for outline in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        short, long = sorted((rectangle := cv2.minAreaRect(outline))[1])
+        if short < 3:
+            continue
+        corners = cv2.boxPoints(rectangle).astype(np.int32)
+        inside = cv2.fillConvexPoly(np.zeros_like(cores), corners, (1,))
+        if cv2.mean(likelihood, inside)[0] >= MIN_LINE_LIKELIHOOD:
+            margin = round(CORE_GROWTH * short * long / (2 * (short + long)))
+            lines.append(Box(*cv2.boundingRect(corners)).grown(margin, cores.shape[::-1]))
+    return lines
 
 
 def _as_input(pixels: np.ndarray, size: list[int], is_close: bool = True) -> np.ndarray:
@@ -61,27 +79,14 @@ def _as_input(pixels: np.ndarray, size: list[int], is_close: bool = True) -> np.
     return cv2.dnn.blobFromImage(scaled, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
 
 
-def _models() -> Any:
+def _network(name: str) -> tuple[Compiled, list[str]]:
     with _loading:
-        return _load()
+        return _load(name)
 
 
 @cache
-def _load() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports its use by default
-    from rapidocr import RapidOCR
-
-    # One page to a core, as with the encoder.
-    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
-    models = RapidOCR(
-        params={
-            "Global.log_level": "error",
-            "Global.use_cls": False,
-            "Det.limit_side_len": 32,
-            **threads,
-        }
-    )
-    blank = np.zeros((32, 32, 3), np.uint8)
-    models(blank, use_det=False)  # each model is loaded on its first use
-    models(blank, use_det=True)
-    return models
+def _load(name: str) -> tuple[Compiled, list[str]]:
+    """With the letters that its outputs stand for, if it has any."""
+    graph = ov.Core().read_model(str(files("rapidocr") / "models" / name))
+    letters = graph.get_rt_info(["framework", "character"]).astype(str) if name == RECOGNISER else ""
+    return compiled(lambda: graph, exact=False), ["", *letters.splitlines(), " "]

@@ -16,7 +16,8 @@ from torch.optim.lr_scheduler import LambdaLR
 from zice.arrays import Bools, Ints
 from zice.config.visen import Captioner
 from zice.errors import ZiceError
-from zice.images.precision import choose_device, has_gpu
+from zice.hardware import has_gpu
+from zice.images.torch_inference import choose_device
 from zice.parallel import cores, thread_map
 from zice.storage.atomic import atomic
 from zice.visen.captioner.model import CaptionerModel, plain_tensors

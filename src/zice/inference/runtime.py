@@ -1,0 +1,82 @@
+"""Compile a network with OpenVINO, keep it in the cache, and run it from any thread."""
+
+import logging
+import sys
+import threading
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from zice.parallel import cores
+from zice.storage.atomic import atomic
+from zice.storage.cache import cache_key
+
+# OpenVINO imports its converter if it can, and that reports each import over the network.
+sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
+import openvino as ov
+from openvino import opset13 as ops
+
+__all__ = ["Compiled", "compiled", "ops", "ov"]
+
+logger = logging.getLogger(__name__)
+
+CHECKSUM_BYTES = 4
+
+
+class Compiled:
+    """Each call runs on one core, so a result does not depend on how many there are."""
+
+    def __init__(self, model: ov.CompiledModel, stored: ov.Tensor | None = None) -> None:
+        self._model, self._own = model, threading.local()
+        self._stored = stored  # the model's weights point into it
+
+    def __call__(self, given: np.ndarray) -> np.ndarray:
+        if not hasattr(self._own, "request"):
+            self._own.request = self._model.create_infer_request()
+        return self._own.request.infer([given], share_inputs=True)[0]
+
+
+def compiled(
+    build: Callable[[], ov.Model], exact: bool, cache: Path | None = None, recipe: object = None
+) -> Compiled:
+    """The network that `build` gives, which is kept in the `cache` under its `recipe`.
+
+    Unless it is to be `exact`, it computes in bfloat16 where the processor can.
+    """
+    core = ov.Core()
+    abilities = core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    precision = "bf16" if "BF16" in abilities and not exact else "f32"
+    settings = {
+        "INFERENCE_PRECISION_HINT": precision,
+        "NUM_STREAMS": cores(),
+        "INFERENCE_NUM_THREADS": cores(),
+        "ENABLE_HYPER_THREADING": True,
+        "ENABLE_CPU_PINNING": False,  # other jobs share these cores
+    }
+    if not cache:
+        return Compiled(core.compile_model(build(), "CPU", settings))
+    machine = [ov.__version__, core.get_property("CPU", "FULL_DEVICE_NAME"), abilities, precision]
+    path = cache / "networks" / f"{cache_key([recipe, machine])}.blob"
+    if stored := _read(path):
+        return Compiled(core.import_model(stored, "CPU", settings), stored)
+    logger.info("Preparing the network for this processor.")
+    model = core.compile_model(build(), "CPU", settings)
+    data = model.export_model().getbuffer()
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        file.writelines([data, _checksum(data)])
+    return Compiled(model)
+
+
+def _read(path: Path) -> ov.Tensor | None:
+    """None if the file is missing or damaged."""
+    if not path.is_file() or path.stat().st_size <= CHECKSUM_BYTES:
+        return None
+    data, checksum = np.split(np.memmap(path, mode="c"), [-CHECKSUM_BYTES])
+    is_whole = _checksum(data.data) == checksum.tobytes()
+    return ov.Tensor(np.asarray(data), shared_memory=True) if is_whole else None
+
+
+def _checksum(data: memoryview) -> bytes:
+    return zlib.crc32(data).to_bytes(CHECKSUM_BYTES)
