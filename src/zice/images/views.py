@@ -9,7 +9,7 @@ from zice.arrays import Bools
 
 # Part of the key of every cache that is made from pixels. Raise it when reading, the views or the
 # encoders give other results for the same file; tests/images/test_cache_versions.py notices.
-PREPROCESSING_VERSION = 1
+PREPROCESSING_VERSION = 2
 
 PLATE_SIDE = 300
 CROP_SIDE = 224

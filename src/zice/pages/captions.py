@@ -6,9 +6,10 @@ from rapidfuzz import fuzz
 
 from zice.images.boxes import Box, Line
 from zice.pages.layout import Layout
+from zice.pages.marks import groups_of_marks
 from zice.pages.shapes import MIN_SHEET
 from zice.pages.sheets import in_reading_order
-from zice.pages.text import GLANCE_SIDE, Words, groups_of_marks, lines_in, read_boxes, read_numbers
+from zice.pages.text import GLANCE_SIDE, Words, lines_in, read_boxes, read_numbers
 
 MIN_LIKENESS = 75
 NEAR_LINES = 4  # prose is read within so many lines of a figure
@@ -43,7 +44,8 @@ def caption_lines(
 ) -> list[Line]:
     """The `words`, with what shows only once the page is upright, in reading order."""
     page = layout.page
-    if len(figures) == 1 and not layout.prose and max(page.size) > GLANCE_SIDE:
+    # An engraver who lets a caption touch the figure has signed or numbered the plate too.
+    if words and len(figures) == 1 and not layout.prose and max(page.size) > GLANCE_SIDE:
         foot = _foot(figures[0], layout, rotation)
         boxes = lines_in(page, foot, SMALL_PRINT * max(page.size)) if foot else []
         words = words + read_boxes(page, _unread(boxes, words), words)

@@ -10,7 +10,8 @@ from zice.arrays import Bools
 from zice.images.boxes import Box
 from zice.images.drawing import blank, turned
 from zice.pages.leaves import find_papers
-from zice.pages.page import Page
+from zice.pages.marks import lettered_groups
+from zice.pages.page import Page, halved
 from zice.pages.paper import Paper
 from zice.pages.prose import apart_from_drawings, prose_lines
 from zice.pages.shapes import Shape, disc, figure_shapes, filled_shapes, joined
@@ -19,7 +20,7 @@ from zice.pages.text import Words, is_legible, large_print, read_boxes
 
 # Part of the key of the caches of drawings and figures. Raise it when this package gives other
 # results for the same file; tests/pages/test_layout.py notices.
-LAYOUT_VERSION = 3
+LAYOUT_VERSION = 4
 
 ENCODED_SIDE = 448  # a smaller figure is cut from a closer reading of the scan
 MARGIN = 0.03
@@ -101,7 +102,9 @@ class Layout:
     def cut(self, shape: Shape, others: list[Shape], rotation: int) -> Image.Image:
         """The figure as an encoder should see it: without text, and without its neighbours."""
         box = self.shown_box(shape)
-        pixels = self.page.part(box, ENCODED_SIDE / max(box[2:])).copy()
+        scale = ENCODED_SIDE / max(box[2:])
+        wanted = round(scale * box.width), round(scale * box.height)
+        pixels = halved(self.page.part(box, scale), wanted).copy()
         size = pixels.shape[1::-1]
         inner = box.moved(-self.paper.box.x, -self.paper.box.y)
         if near := [other for other in others if other.box.shared_with(inner)]:
@@ -119,13 +122,16 @@ def find_layout(page: Page) -> Layout:
     papers = find_papers(page.pixels)
     paper = papers[-1]
     pixels = page.pixels[paper.box.slices]
-    prose, line_height = _prose(page, paper)
+    leaf = next((one for one in papers if not one.is_dark), paper)
+    marks = None  # print may be anywhere
+    if leaf is paper and not paper.is_picture:
+        marks = [box.moved(*paper.box[:2]) for box in lettered_groups(paper.ink)]
+    prose, line_height = _prose(page, paper) if marks != [] else ([], 0)
     ink = _without(paper, prose)
     if prose and not figure_shapes(ink, pixels, line_height):
         return Layout(page=page, papers=papers, ink=ink, shapes=[], prose=prose)
 
-    leaf = next((one for one in papers if not one.is_dark), paper)
-    words, long = large_print(page, leaf.box)
+    words, long = large_print(page, leaf.box, marks)
     prose += long
     ink = _without(paper, [*prose, *(line.box for line in words)])
     shapes = [] if paper.is_picture else figure_shapes(ink, pixels, line_height)

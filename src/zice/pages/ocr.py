@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from zice.arrays import Floats
-from zice.images.boxes import Box
+from zice.images.boxes import Box, Size
 from zice.inference.runtime import Compiled, compiled, ov
-from zice.pages.page import Page
+from zice.pages.page import Page, halved
 
 DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 # The detector marks the core of each line. These are its makers' values.
@@ -32,10 +32,10 @@ class Reading(NamedTuple):
 
 def find_lines(page: Page, box: Box, scale: float) -> list[Box]:
     """All that looks like a line of text in a part of the page, once that is scaled."""
-    size = [max(32 * round(side * scale / 32), 32) for side in (box.width, box.height)]
-    pixels = _as_input(page.part(box, scale), size, scale > 1)
+    width, height = (max(32 * round(side * scale / 32), 32) for side in box[2:])
+    pixels = _as_input(page.part(box, scale), (width, height), scale > 1)
     lines = _lines(_network(DETECTOR)[0](pixels)[0, 0])
-    return [line.scaled((size[0], size[1]), box[2:]).moved(box.x, box.y) for line in lines]
+    return [line.scaled((width, height), box[2:]).moved(box.x, box.y) for line in lines]
 
 
 def read_line(page: Page, box: Box, rotation: int, stretch: float = STRETCH) -> Reading:
@@ -44,7 +44,7 @@ def read_line(page: Page, box: Box, rotation: int, stretch: float = STRETCH) -> 
     width = np.clip(stretch * LINE_HEIGHT * line.shape[1] / line.shape[0], 16, MAX_LINE_WIDTH)
     width = round(2 ** (round(WIDTH_STEPS * np.log2(width)) / WIDTH_STEPS))
     recogniser, letters = _network(RECOGNISER)
-    (likelihoods,) = recogniser(_as_input(line, [width, LINE_HEIGHT]))
+    (likelihoods,) = recogniser(_as_input(line, (width, LINE_HEIGHT)))
     # Each step along the line gives a letter or a gap. A letter may last for several steps.
     codes = likelihoods.argmax(axis=1)
     steps = np.flatnonzero((codes > 0) & (np.diff(codes, prepend=0) != 0))
@@ -67,9 +67,9 @@ def _lines(likelihood: Floats) -> list[Box]:
     return lines
 
 
-def _as_input(pixels: np.ndarray, size: list[int], is_close: bool = True) -> np.ndarray:
+def _as_input(pixels: np.ndarray, size: Size, is_close: bool = True) -> np.ndarray:
     method = cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_CUBIC
-    scaled = cv2.resize(pixels, size, interpolation=method)
+    scaled = cv2.resize(halved(pixels, size), size, interpolation=method)
     # Engraved captions are often faint. The limit keeps the grain of bare paper from growing.
     light = int(scaled.max())
     gain = min(255 / max(light - int(scaled.min()), 1), MAX_GAIN)

@@ -2,13 +2,15 @@
 
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from zice.images.boxes import Box, Size
 from zice.images.reading import image_size, read_image
 
 PAGE_SIDE = 1100
-CLOSE_SIDE = 3300
+MAX_CLOSE_SIDE = 4400
+MAX_ENLARGEMENT = 1.25
 
 
 class Page:
@@ -19,6 +21,7 @@ class Page:
         self.image = read_image(location, PAGE_SIDE)
         self.pixels = np.asarray(self.image)
         self.size: Size = self.image.size
+        self._closer: dict[int, np.ndarray] = {}
 
     @cached_property
     def scan_size(self) -> Size:
@@ -26,10 +29,22 @@ class Page:
 
     def part(self, box: Box, wanted_scale: float = 1) -> np.ndarray:
         """The pixels of a box; more of them if they are to be enlarged and the scan has more."""
-        if wanted_scale < 1.2 or max(self.size) < PAGE_SIDE or self.scan_size == self.size:
+        if wanted_scale < MAX_ENLARGEMENT or max(self.size) < PAGE_SIDE:
             return self.pixels[box.slices]
-        return self._close[box.scaled(self.size, self._close.shape[1::-1]).slices]
+        # A half or a quarter of a scan's size is the quickest to decode.
+        side, needed = max(self.scan_size), wanted_scale * PAGE_SIDE / MAX_ENLARGEMENT
+        while side > MAX_CLOSE_SIDE or side // 2 > needed:
+            side //= 2
+        if side not in self._closer:
+            self._closer[side] = np.asarray(read_image(self.location, side))
+        close = self._closer[side]
+        return close[box.scaled(self.size, close.shape[1::-1]).slices]
 
-    @cached_property
-    def _close(self) -> np.ndarray:
-        return np.asarray(read_image(self.location, CLOSE_SIDE))
+
+def halved(pixels: np.ndarray, size: Size) -> np.ndarray:
+    """As often as leaves it at least that size. Halving is far quicker than other reductions."""
+    while pixels.shape[1] >= 2 * max(size[0], 1) and pixels.shape[0] >= 2 * max(size[1], 1):
+        height, width = (side // 2 for side in pixels.shape[:2])
+        even = pixels[: 2 * height, : 2 * width]
+        pixels = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+    return pixels

@@ -7,6 +7,7 @@ import numpy as np
 
 from zice.arrays import Bools, Floats
 from zice.images.boxes import Box
+from zice.pages.page import halved
 
 GRID = 96
 TOLERANCE = 12  # how far, in 8-bit Lab, the paper's own colour may stray
@@ -44,7 +45,8 @@ class Paper:
 
 def measure_paper(lab: np.ndarray, box: Box) -> Paper:
     part = lab[box.y : box.bottom, box.x : box.right]
-    cells = cv2.resize(part, (GRID, GRID), interpolation=cv2.INTER_AREA).reshape(-1, 3)
+    cells = cv2.resize(halved(part, (GRID, GRID)), (GRID, GRID), interpolation=cv2.INTER_AREA)
+    cells = cells.reshape(-1, 3)
     colours = _paper_colours(cells.astype(np.float32))
     field = colours.reshape(GRID, GRID, 3).clip(0, 255).round().astype(np.uint8)
     apart = cv2.absdiff(cv2.GaussianBlur(part, (3, 3), 0), cv2.resize(field, part.shape[1::-1]))

@@ -36,7 +36,10 @@ class Shape:
 
     @property
     def hull(self) -> "Shape":
-        corners = cv2.convexHull(cv2.findNonZero(self.mask.view(np.uint8)))
+        outlines, _ = cv2.findContours(
+            self.mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        )
+        corners = cv2.convexHull(np.vstack(outlines))
         return Shape(
             self.box, cv2.fillConvexPoly(np.zeros_like(self.mask, np.uint8), corners, (1,)) > 0
         )

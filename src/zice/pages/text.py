@@ -7,12 +7,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from zice.arrays import Bools
 from zice.images.boxes import Box, Line
 from zice.pages import ocr
 from zice.pages.page import Page
 
 GLANCE_SIDE = 576  # shows all text that an encoder could read
+GLIMPSE_SIDE, GLANCE_MARGIN = 288, 16
 CLOSE_LINE_HEIGHT = 16  # small print is enlarged to this, to be found
 MIN_PRINT_CONFIDENCE, MIN_CONFIDENCE, SURE, CERTAIN, BEYOND_DOUBT = 0.5, 0.6, 0.8, 0.9, 0.96
 WIDE_STRETCH = 2.2
@@ -20,6 +20,7 @@ SAMPLED_LINES, SAMPLE_ASPECT = 3, 10
 MIN_LETTERS = 3
 MIN_PROSE_LINES = 8
 MIN_DENSE_LINES, MIN_FOUND_HEIGHT = 4, 11
+MAX_HEIGHT = 0.25  # of the page
 MAX_PLAIN_HEIGHT = 0.03  # of the page; larger letters must be read surely
 MAX_STROKE = 0.08  # half the width of a letter's stroke, as a share of its line's height
 SETTLING_LETTERS = 20  # so many that were read one way tell how the page's other lines run
@@ -34,14 +35,24 @@ class Words(NamedTuple):
     letters: int  # how many of them speak for that rotation: none unless it was read surely
 
 
-def large_print(page: Page, area: Box) -> tuple[list[Words], list[Box]]:
-    """What shows at a glance, on paper or over a picture: words, and prose that is left unread."""
+def large_print(
+    page: Page, area: Box, marks: list[Box] | None = None
+) -> tuple[list[Words], list[Box]]:
+    """What shows at a glance, on paper or over a picture: words, and prose that is left unread.
+
+    Where the ink tells which `marks` may be words, the rest gets only a glimpse.
+    """
     scale = min(GLANCE_SIDE / max(area[2:]), 1)
-    boxes = ocr.find_lines(page, area, scale)
+    if marks is not None:
+        if not (marks := marks + _lines(page, area, min(GLIMPSE_SIDE / max(area[2:]), 1))):
+            return [], []
+        around = Box.around(marks).grown(round(GLANCE_MARGIN / scale), page.size)
+        area = around.shared_with(area) or area
+    boxes = _lines(page, area, scale)
     heights = [min(box[2:]) for box in boxes if _is_long(box)]
     # A few tiny lines are all that a glance shows of dense print.
     if len(heights) >= MIN_DENSE_LINES and scale * np.median(heights) < MIN_FOUND_HEIGHT:
-        boxes = ocr.find_lines(page, area, 2 * scale)
+        boxes = _lines(page, area, 2 * scale)
     long = list(filter(_is_long, boxes))
     prose = long if len(long) >= MIN_PROSE_LINES else []
     # Hatching and spots are taken for text too, so the rest counts only if it can be read.
@@ -51,16 +62,6 @@ def large_print(page: Page, area: Box) -> tuple[list[Words], list[Box]]:
 def lines_in(page: Page, area: Box, line_height: float) -> list[Box]:
     """The lines of about that height, which is looked at closely if it is small."""
     return ocr.find_lines(page, area, min(max(CLOSE_LINE_HEIGHT / line_height, 0.5), 3))
-
-
-def groups_of_marks(ink: Bools) -> tuple[list[Box], list[Box]]:
-    """In ink that is neither figure nor known text: what may be words, and what may be numbers."""
-    reach = max(round(0.008 * max(ink.shape)), 3)
-    near = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
-    boxes = [Box(*row[:4].tolist()) for row in cv2.connectedComponentsWithStats(near)[2][1:]]
-    boxes = [box for box in boxes if min(box[2:]) >= 3 and max(box[2:]) >= 6]
-    words = [box for box in boxes if max(box[2:]) > 3 * reach and min(box[2:]) >= 4]
-    return words, [box for box in boxes if max(box[2:]) <= 3 * reach]
 
 
 def letters_by_rotation(words: list[Words]) -> Counter[int]:
@@ -100,6 +101,12 @@ def is_legible(page: Page, lines: list[Box]) -> bool:
         if any(words.letters for words in read_boxes(page, [start])):
             return True
     return False
+
+
+def _lines(page: Page, area: Box, scale: float) -> list[Box]:
+    """The detector takes many an animal for one huge letter."""
+    lines = ocr.find_lines(page, area, scale)
+    return [line for line in lines if min(line[2:]) < MAX_HEIGHT * max(page.size)]
 
 
 def _merit(reading: ocr.Reading) -> float:

@@ -22,9 +22,9 @@ STRICT = "fail_on=error"
 def read_streamed(path: Path, side: int, box: Box | None) -> Image.Image:
     header = _header(path)
     with memory(_bytes_held(header)):
-        if box:
-            samples = _load(path, _jpeg_shrink(header, box, side))
-            return render(samples, _meaning(header), side, box)
+        shrink = _jpeg_shrink(header, box or Box(0, 0, header.width, header.height), side)
+        if box or shrink > 1:
+            return render(_load(path, shrink), _meaning(header), side, box)
         image = as_srgb(
             pyvips.Image.thumbnail_source(
                 open_source(path), side, size="down", option_string=STRICT, fail_on="error"
@@ -66,7 +66,7 @@ def _jpeg_shrink(header: pyvips.Image, box: Box, side: int) -> int:
     """A JPEG can be decoded at a half, a quarter or an eighth of its size, which is quicker."""
     if not header.get("vips-loader").startswith("jpeg"):
         return 1
-    most = min(max(box.width, box.height) // (2 * side), box.width, box.height)
+    most = min(max(box.width, box.height) // side, box.width, box.height)
     return next((shrink for shrink in (8, 4, 2) if shrink <= most), 1)
 
 
