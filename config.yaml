@@ -85,7 +85,8 @@ split:
 #   # `native` is the model's own resizing and cropping.
 #   view: whole
 #   patches: 144  # The size of the whole view, for timm's vision transformers.
-#   # `auto` is bfloat16 where the CPU has it, and float16 on a GPU. Or float32, bfloat16, int8.
+#   # On a CPU, `auto` is int8 for SigLIP, and else bfloat16 where the CPU has it. On a GPU it is
+#   # float16. Or float32, bfloat16.
 #   precision: auto
 #   whiten_paper: true  # Make the paper white in the whole view.
 #   head: false  # Keep the model's last linear layer.

@@ -68,7 +68,7 @@ def scans(folder: Path) -> list[str]:
 
 
 def images(case: str, weights: Path, settings: Encoder, paths: list[str]) -> Iterator[Row]:
-    encoder = ImageEncoder(weights, settings)
+    encoder = ImageEncoder(weights, settings, weights.parent)
     script = scripts.inception if settings.view == "crops" else scripts.siglip
     model, views = script(weights)
 

@@ -16,8 +16,17 @@ from PIL import Image
 
 from benchmarks import composing
 from benchmarks.left_out import left_out_model, left_out_plates
-from benchmarks.measure import PROCESSORS, ZICE, Bench, Measured, Row, compare, measure, paired
-from benchmarks.measure import program
+from benchmarks.measure import (
+    PROCESSORS,
+    ZICE,
+    Bench,
+    Measured,
+    Row,
+    compare,
+    measure,
+    paired,
+    program,
+)
 from benchmarks.pages import largest
 from zice.labelling.model import SavedModel
 from zice.parallel import thread_map

@@ -34,7 +34,7 @@ def main(weights: str, names: str, output: str, *scans: str) -> None:
             features = model.encode_image(torch.stack([*map(load, batch)]), normalize=True)
             best = (model.logit_scale.exp() * features @ vectors.T).softmax(1).topk(TOP)
             for path, shares, numbers in zip(batch, *map(torch.Tensor.tolist, best), strict=True):
-                rows.writerows(zip([path] * TOP, range(1, TOP + 1), species[numbers], shares))
+                rows.writerows([path, n + 1, species[numbers[n]], shares[n]] for n in range(TOP))
 
 
 if __name__ == "__main__":

@@ -15,10 +15,10 @@ dependencies:
       - MarkupSafe==3.0.4
       - matplotlib==3.11.2
       - numpy==2.4.6
-      - onnxruntime==1.32.0
       - open_clip_torch==4.3.0
       - opencv-python-headless==5.1.0.95
       - openpyxl==3.1.5
+      - openvino==2026.5.1
       - optuna==5.1.0
       - pandas==3.1.2
       - pi_heif==1.4.0

@@ -96,7 +96,7 @@ def page(chromium):
 @pytest.fixture
 def no_gpu(monkeypatch):
     """For a test of what only a CPU does."""
-    monkeypatch.setattr("torch.accelerator.current_accelerator", lambda **_: None)
+    monkeypatch.setattr("zice.hardware.has_gpu", lambda: False)
 
 
 @pytest.fixture(autouse=True)

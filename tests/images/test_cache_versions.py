@@ -81,17 +81,17 @@ def plates(tmp_path_factory):
 @pytest.mark.parametrize(
     ("network", "view"), [("vit", "whole"), ("vit", "crops"), ("vit", "native"), ("cnn", "whole")]
 )
-def test_pixels_and_features(networks, plates, network, view, photographs, monkeypatch):
+def test_pixels_and_features(networks, plates, network, view, photographs, monkeypatch, tmp_path):
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     settings = Encoder(model="tiny", view=view, patches=12, precision="float32")
-    encoder, pixels = ImageEncoder(networks[network], settings), hashlib.sha256()
-    forward = encoder.forward
+    encoder, pixels = ImageEncoder(networks[network], settings, tmp_path), hashlib.sha256()
+    forward = encoder.network.forward
 
     def watched(batch):
         pixels.update((batch * 255).round().int().contiguous().numpy().tobytes())
         return forward(batch)
 
-    encoder.forward = watched
+    encoder.network.forward = watched
     results = encoder.map(lambda path: (read_image(path), None), plates, photographs)
     features = [encoded.features[-1, :3] for encoded, _ in results]
     name = f"PREPROCESSING_VERSION {network} {view} {'photographs' if photographs else 'plates'}"

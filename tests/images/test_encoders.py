@@ -8,6 +8,7 @@ from test_images import drawing
 from workflows import write_tiny_encoder
 from zoo import backbone_of, write_tiny_clip
 
+from benchmarks.random_networks import random_cnn
 from zice.arrays import unit_rows
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
@@ -21,7 +22,7 @@ from zice.stages.dataset import names
 
 
 def encode(folder, images, **settings):
-    encoder = ImageEncoder(folder, Encoder(model="local", **settings))
+    encoder = ImageEncoder(folder, Encoder(model="local", **settings), folder / ".cache")
     return [encoded for encoded, _ in encoder.map(lambda image: (image, None), images)]
 
 
@@ -30,7 +31,7 @@ def cosine(first, second):
 
 
 @pytest.mark.parametrize(
-    ("precision", "least"), [("float32", 0.99999), ("bfloat16", 0.999), ("int8", 0.99)]
+    ("precision", "least"), [("float32", 0.99999), ("bfloat16", 0.999), ("int8", 0.999)]
 )
 def test_crops_match_plain_pytorch_whatever_else_is_encoded(tmp_path, precision, least):
     folder, plate = write_tiny_encoder(tmp_path), drawing().resize((400, 250))
@@ -43,6 +44,18 @@ def test_crops_match_plain_pytorch_whatever_else_is_encoded(tmp_path, precision,
     )
     assert len(alone.views) == 10 and cosine(alone.features, expected).min() > least
     np.testing.assert_array_equal(alone.features, in_batch.features)
+
+
+@pytest.mark.parametrize(("precision", "least"), [("float32", 0.99999), ("bfloat16", 0.999)])
+def test_inception_matches_plain_pytorch(tmp_path, precision, least, no_gpu):
+    folder, plate = random_cnn("inception_v3", tmp_path), drawing().resize((300, 150))
+    plain = timm.create_model(f"local-dir:{folder}", pretrained=True, num_classes=0).eval()
+    crops = np.stack([views.cut(views.crop_frame(plate), crop) for crop in views.find_crops(plate)])
+    with torch.inference_mode():
+        expected = plain(torch.tensor(crops[:3]).permute(0, 3, 1, 2) / 127.5 - 1)
+    (ours,) = encode(folder, [plate], view="crops", precision=precision)
+    assert cosine(ours.features[:3], expected).min() > least
+    assert cosine(ours.features[0], ours.features[2]) < 0.9999
 
 
 def test_a_transformers_model_with_its_own_preprocessing(tmp_path):
@@ -117,7 +130,7 @@ def test_the_cache_key_holds_content_weights_and_settings(tmp_path, caplog, no_g
         drawing().save(tmp_path / name)
     assert is_computed("a.png") and not is_computed("copy.png")
     assert is_computed("a.png", weights=1) and is_computed("a.png", patches=9)
-    assert is_computed("a.png", precision="int8")
+    assert is_computed("a.png", precision="float32") != is_computed("a.png", precision="bfloat16")
     assert is_computed("a.png", whiten_paper=False) and is_computed("a.png", head=True)
     assert is_computed("a.png", view="crops")
     assert not is_computed("a.png", view="crops", patches=9, whiten_paper=False)

@@ -17,7 +17,7 @@ from zice.config.encoders import Encoder
 from zice.config.visen import Captioner
 from zice.embeddings.text_tower import TextTower
 from zice.errors import ZiceError
-from zice.images import encoders, precision
+from zice.images import encoders, torch_inference
 from zice.images.batching import Batcher
 from zice.parallel import thread_map
 from zice.visen.captioner import training
@@ -28,8 +28,7 @@ from zice.visen.captioner.views import TrainingViews
 @pytest.fixture
 def use_gpu(monkeypatch):
     def use(wanted):
-        for module in (precision, encoders, training):
-            monkeypatch.setattr(module, "has_gpu", lambda: wanted)
+        monkeypatch.setattr("zice.hardware.has_gpu", lambda: wanted)
 
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     return use
@@ -38,16 +37,16 @@ def use_gpu(monkeypatch):
 @pytest.mark.parametrize("view", ["whole", "crops", "native"])
 def test_batches_in_float16_keep_each_images_features(tmp_path, monkeypatch, use_gpu, view):
     monkeypatch.setattr(encoders, "GPU_IMAGES", 4)
-    monkeypatch.setattr(encoders, "GPU_ROWS", 3)
+    monkeypatch.setattr(torch_inference, "GPU_ROWS", 3)
     folder = write_tiny_encoder(tmp_path)
     plates = [drawing(n).resize((200 + 150 * (n % 2), 250)) for n in range(5)]
     use_gpu(False)
     settings = Encoder(model="tiny", view=view, patches=12)
     exact = settings.model_copy(update={"precision": "float32"})
-    expected = encoders.ImageEncoder(folder, exact).features(plates)
+    expected = encoders.ImageEncoder(folder, exact, tmp_path).features(plates)
 
     use_gpu(True)
-    encoder = encoders.ImageEncoder(folder, settings)
+    encoder = encoders.ImageEncoder(folder, settings, tmp_path)
     given = [*plates[:2], None, *plates[2:]]
     results = list(encoder.map(lambda n: (given[n], n), range(6)))
     assert [n for encoded, n in results if encoded] == [0, 1, 3, 4, 5]

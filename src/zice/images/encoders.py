@@ -45,7 +45,7 @@ class Network(Protocol):
         """The model's own view of an image, as (height, width, 3)."""
 
     def __call__(self, views: np.ndarray) -> Floats:
-        """A float16 row for each view. Bytes are yet to be normalised, and floats are so already."""
+        """A float16 row for each view. Bytes are yet to be normalised, unlike floats."""
 
 
 class ImageEncoder:

@@ -112,4 +112,6 @@ def _siglip_tower(tower: Tower) -> VisionModel:
     with safe_open(tower.weights, "pt") as file:
         keys = model.state_dict()
         model.load_state_dict({k: file.get_tensor(f"visual.trunk.{k}") for k in keys}, assign=True)
-    return VisionModel(model, partial(squash, side=about["image_size"]), about["mean"], about["std"])
+    return VisionModel(
+        model, partial(squash, side=about["image_size"]), about["mean"], about["std"]
+    )

@@ -32,7 +32,9 @@ class TorchNetwork:
         self.patch_side, self._on_gpu = self._model.patch_side, hardware.has_gpu()
         module = self._model.module.eval().requires_grad_(False)
         if isinstance(module, InceptionV3) and not self._on_gpu:
-            self.forward = _through_openvino(module, precision, cache, folder_digests(folder, cache))
+            self.forward = _through_openvino(
+                module, precision, cache, folder_digests(folder, cache)
+            )
         else:
             self.forward = _in_precision(module, precision, self._device)
         self._mean, self._std = (
@@ -60,8 +62,10 @@ class TorchNetwork:
 
 
 def choose_device() -> torch.device:
-    """CUDA or MPS where present."""
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    gpu = (
+        torch.accelerator.current_accelerator(check_available=True) if hardware.has_gpu() else None
+    )
+    return gpu or torch.device("cpu")
 
 
 def _through_openvino(module: nn.Module, precision: str, cache: Path, weights: object) -> Forward:

@@ -51,7 +51,7 @@ def siglip_text(folder: Path) -> Tower | None:
 
 
 def _description(folder: Path) -> dict[str, Any] | None:
-    """None unless the weights are whole and in float32. open_clip then loads them, or says why not."""
+    """None unless the weights are whole and in float32. Any others are left to open_clip."""
     try:
         with safe_open(folder / WEIGHTS, "np") as file:
             is_float32 = file.get_slice("logit_scale").get_dtype() == "F32"

@@ -15,8 +15,8 @@ from zice.storage.cache import cache_key
 
 # OpenVINO imports its converter if it can, and that reports each import over the network.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
-import openvino as ov
-from openvino import opset13 as ops
+import openvino as ov  # noqa: E402
+from openvino import opset13 as ops  # noqa: E402
 
 __all__ = ["Compiled", "compiled", "ops", "ov"]
 

@@ -53,7 +53,8 @@ def _image_graph(weights: Path, int8: bool) -> ov.Model:
         for number in range(_count(file.keys(), "visual.trunk.blocks.")):
             block = f"blocks.{number}."
             projected = layers.linear(layers.norm(x, f"{block}norm1."), f"{block}attn.qkv.")
-            mixed = attention(*layers.split(projected, 3), sizes)
+            queries, keys, values = layers.split(projected, 3)
+            mixed = attention(queries, keys, values, sizes)
             x = x + layers.linear(mixed, f"{block}attn.proj.")
             if int8 and number in MERGING_BLOCKS:
                 x, sizes = _merged(x, sizes, projected, heads, int(MERGED_SHARE * grid**2))
@@ -87,8 +88,8 @@ def _pooled(x: Node, sizes: Node | None, layers: Layers) -> Node:
     """One learnt query attends to all patches."""
     head = replace(layers, int8=False)
     query = head.linear(ops.constant(head.tensor("attn_pool.latent")[0]), "attn_pool.q.")
-    pairs = layers.split(layers.linear(x, "attn_pool.kv."), 2)
-    x = head.linear(attention(*head.split(query, 1), *pairs, sizes), "attn_pool.proj.")
+    keys, values = layers.split(layers.linear(x, "attn_pool.kv."), 2)
+    x = head.linear(attention(head.split(query, 1)[0], keys, values, sizes), "attn_pool.proj.")
     normal = head.norm(x, "attn_pool.norm.")
     return x + head.mlp(normal, "attn_pool.mlp.fc1.", "attn_pool.mlp.fc2.", "erf")
 
@@ -118,4 +119,6 @@ def _merged(x: Node, sizes: Node | None, projected: Node, heads: int, count: int
 
 
 def _count(names: list[str], prefix: str) -> int:
-    return len({name.removeprefix(prefix).split(".")[0] for name in names if name.startswith(prefix)})
+    return len(
+        {name.removeprefix(prefix).split(".")[0] for name in names if name.startswith(prefix)}
+    )

@@ -117,9 +117,13 @@ class SavedModel:
     @classmethod
     def load(cls, folder: Path) -> Self:
         with _reading(folder) as about:
+            encoder = Encoder(**about["encoder"])
+            if about["format"] == 1 and encoder.reads_names:
+                # Its answers rest on features that were not computed in int8.
+                encoder = encoder.model_copy(update={"precision": "float32"})
             return cls(
                 folder=folder,
-                encoder=Encoder(**about["encoder"]),
+                encoder=encoder,
                 encoder_key=about.get("encoder_key"),
                 reliability=about["reliability"],
                 synthetic=about["synthetic"],

@@ -12,7 +12,7 @@ MIN_WORD_ASPECT, MIN_BLOCK_SIDE = 2, 0.1  # the side as a share of the paper's
 
 
 def groups_of_marks(ink: Bools) -> tuple[list[Box], list[Box]]:
-    """Marks that lie close together: the groups that may be words, and those that may be numbers."""
+    """Marks that lie close together: those that may be words, and those that may be numbers."""
     reach = max(round(0.008 * max(ink.shape)), 3)
     near = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
     boxes = [box for box in _pieces(near) if min(box[2:]) >= 3 and max(box[2:]) >= 6]

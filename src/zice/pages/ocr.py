@@ -53,7 +53,9 @@ def read_line(page: Page, box: Box, rotation: int, stretch: float = STRETCH) -> 
 
 
 def _lines(likelihood: Floats) -> list[Box]:
-    cores = cv2.dilate((likelihood > MIN_PIXEL_LIKELIHOOD).view(np.uint8), np.ones((2, 2), np.uint8))
+    cores = cv2.dilate(
+        (likelihood > MIN_PIXEL_LIKELIHOOD).view(np.uint8), np.ones((2, 2), np.uint8)
+    )
     lines = []
     for outline in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         short, long = sorted((rectangle := cv2.minAreaRect(outline))[1])
@@ -88,5 +90,7 @@ def _network(name: str) -> tuple[Compiled, list[str]]:
 def _load(name: str) -> tuple[Compiled, list[str]]:
     """With the letters that its outputs stand for, if it has any."""
     graph = ov.Core().read_model(str(files("rapidocr") / "models" / name))
-    letters = graph.get_rt_info(["framework", "character"]).astype(str) if name == RECOGNISER else ""
+    letters = (
+        graph.get_rt_info(["framework", "character"]).astype(str) if name == RECOGNISER else ""
+    )
     return compiled(lambda: graph, exact=False), ["", *letters.splitlines(), " "]

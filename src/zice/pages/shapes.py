@@ -6,7 +6,6 @@ from itertools import compress
 
 import cv2
 import numpy as np
-from scipy.ndimage import distance_transform_edt
 
 from zice.arrays import Bools
 from zice.images.boxes import Box
@@ -141,6 +140,8 @@ def _opened(shape: Shape, ink: np.ndarray, typical: float) -> list[Shape]:
 
 def _divided(shape: Shape, cores: list[Bools]) -> list[Shape]:
     """A part for each core, with the pixels that are nearest to it."""
+    from scipy.ndimage import distance_transform_edt  # slow to import, and seldom needed
+
     numbers = np.zeros(shape.mask.shape, np.int32)
     for number, core in enumerate(cores):
         numbers[core] = number + 1

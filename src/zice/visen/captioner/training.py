@@ -13,10 +13,10 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch.optim.lr_scheduler import LambdaLR
 
+from zice import hardware
 from zice.arrays import Bools, Ints
 from zice.config.visen import Captioner
 from zice.errors import ZiceError
-from zice.hardware import has_gpu
 from zice.images.torch_inference import choose_device
 from zice.parallel import cores, thread_map
 from zice.storage.atomic import atomic
@@ -42,7 +42,7 @@ def train(
     checkpoint: Path,
 ) -> list[float]:
     """Each epoch's mean loss. With `bfloat16`, the CNN computes in bfloat16."""
-    device, on_gpu = choose_device(), has_gpu()
+    device, on_gpu = choose_device(), hardware.has_gpu()
     torch.set_num_threads(1 if on_gpu else cores())
     torch.set_flush_denormal(True)
     torch.backends.cudnn.deterministic = True  # so that a resumed run ends as an unbroken one
