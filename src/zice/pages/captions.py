@@ -6,7 +6,7 @@ from rapidfuzz import fuzz
 
 from zice.images.boxes import Box, Line
 from zice.pages.layout import Layout
-from zice.pages.marks import groups_of_marks
+from zice.pages.marks import groups_of_marks, lettered_groups
 from zice.pages.shapes import MIN_SHEET
 from zice.pages.sheets import in_reading_order
 from zice.pages.text import GLANCE_SIDE, Words, lines_in, read_boxes, read_numbers
@@ -44,10 +44,11 @@ def caption_lines(
 ) -> list[Line]:
     """The `words`, with what shows only once the page is upright, in reading order."""
     page = layout.page
-    # An engraver who lets a caption touch the figure has signed or numbered the plate too.
-    if words and len(figures) == 1 and not layout.prose and max(page.size) > GLANCE_SIDE:
-        foot = _foot(figures[0], layout, rotation)
-        boxes = lines_in(page, foot, SMALL_PRINT * max(page.size)) if foot else []
+    is_lone = len(figures) == 1 and not layout.prose and max(page.size) > GLANCE_SIDE
+    foot = _foot(figures[0], layout, rotation) if is_lone else None
+    # A close look is costly, so it takes some sign of print on the page.
+    if foot and (words or any(map(foot.shared_with, lettered_groups(layout.loose_ink())))):
+        boxes = lines_in(page, foot, SMALL_PRINT * max(page.size))
         words = words + read_boxes(page, _unread(boxes, words), words)
     lines = _with_own_text([line for line in words if line.text], own_text)
     # The figures' numbers matter only if a key may refer to them.

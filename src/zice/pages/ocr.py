@@ -35,7 +35,9 @@ def find_lines(page: Page, box: Box, scale: float) -> list[Box]:
     width, height = (max(32 * round(side * scale / 32), 32) for side in box[2:])
     pixels = _as_input(page.part(box, scale), (width, height), scale > 1)
     lines = _lines(_network(DETECTOR)[0](pixels)[0, 0])
-    return [line.scaled((width, height), box[2:]).moved(box.x, box.y) for line in lines]
+    scaled = (line.scaled((width, height), box[2:]) for line in lines)
+    # The last row and column belong to a line, and tiny print cannot spare them.
+    return [Box(box.x + x, box.y + y, across + 1, down + 1) for x, y, across, down in scaled]
 
 
 def read_line(page: Page, box: Box, rotation: int, stretch: float = STRETCH) -> Reading:

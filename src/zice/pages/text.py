@@ -20,7 +20,7 @@ SAMPLED_LINES, SAMPLE_ASPECT = 3, 10
 MIN_LETTERS = 3
 MIN_PROSE_LINES = 8
 MIN_DENSE_LINES, MIN_FOUND_HEIGHT = 4, 11
-MAX_HEIGHT = 0.25  # of the page
+MAX_HEIGHT, MAX_UNREAD_HEIGHT = 0.25, 0.15  # of the page
 MAX_PLAIN_HEIGHT = 0.03  # of the page; larger letters must be read surely
 MAX_STROKE = 0.08  # half the width of a letter's stroke, as a share of its line's height
 SETTLING_LETTERS = 20  # so many that were read one way tell how the page's other lines run
@@ -128,6 +128,7 @@ def _as_words(page: Page, box: Box, reading: ocr.Reading, rotation: int) -> Word
         return words
     # Print that is too blurred, or in another script, is no caption, but must still be blanked.
     is_print = confidence > MIN_PRINT_CONFIDENCE and max(box[2:]) > 3 * min(box[2:])
+    is_print &= min(box[2:]) < MAX_UNREAD_HEIGHT * max(page.size)
     return Words("", box, rotation, 0) if is_print and len(set(own)) > 2 else None
 
 

@@ -27,7 +27,7 @@ def unzipped(path: Path, member: zipfile.ZipInfo) -> Iterator[bytes]:
         for block in _inflated(path, member):
             checksum = zlib.crc32(block, checksum)
             yield block
-    except zlib.error as error:
+    except zlib.error as error:  # type: ignore[misc, unused-ignore]
         raise zipfile.BadZipFile(f"{member.filename} is damaged ({error})") from error
     if checksum != member.CRC:
         raise zipfile.BadZipFile(f"{member.filename} fails its checksum")
