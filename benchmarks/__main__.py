@@ -22,6 +22,7 @@ CASES = (
     "books",
     "live",
     "scale",
+    "scale_best",
     "gpu",
 )
 OUTPUT = Path("results/benchmarks.csv")

@@ -3,7 +3,6 @@
 import random
 import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,9 +11,8 @@ import pyarrow.parquet as pq
 from PIL import Image
 
 from benchmarks import composing
-from benchmarks.commands import command
 from benchmarks.inputs import plates
-from benchmarks.measure import Bench, Row, compare, measure
+from benchmarks.measure import ZICE, Bench, Row, command, compare, measure
 
 PAGES, PLATES, SCANS = 400, 40, 1000
 
@@ -64,12 +62,11 @@ def write_book(bench: Bench, folder: Path) -> list[Path]:
 
 def run_until_killed(arguments: list[object], cache: Path, count: float) -> int:
     """Kill the command once its cache holds `count` scans, and return how many it holds."""
-    zice = Path(sys.executable).with_name("zice")
 
     def stored() -> int:
         return sum(pq.read_metadata(part).num_rows for part in cache.glob("*/part-*.parquet"))
 
-    with subprocess.Popen([zice, *map(str, arguments)], stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen([ZICE, *map(str, arguments)], stderr=subprocess.DEVNULL) as process:
         while stored() < count and process.poll() is None:
             time.sleep(0.5)
         process.kill()

@@ -58,14 +58,15 @@ def text_page(
     return on_paper(page, generator)
 
 
-def leaf(plate: Image.Image, generator: random.Random) -> Image.Image:
-    """Without a caption, on a quarto leaf that was scanned at 300 dpi, with the paper's grain."""
+def leaf(plate: Image.Image, caption: str, generator: random.Random) -> Image.Image:
+    """On a quarto leaf that was scanned at 300 dpi, with the paper's grain."""
     size = LEAF if plate.height > plate.width else LEAF[::-1]
     tone = generator.choice(PAPERS)
     toned = plate.point([round(value * level / 255) for level in tone for value in range(256)])
     figure = fitted(toned, *(0.85 * side for side in size))
     page = Image.new("RGB", size, tone)
     page.paste(figure, ((page.width - figure.width) // 2, (page.height - figure.height) // 2))
+    ImageDraw.Draw(page).text((size[0] / 2, 0.965 * size[1]), caption, INK, font(56), "mm")
     return ImageChops.subtract(page, _grain(size))
 
 

@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.commands import command
 from benchmarks.inputs import plates
-from benchmarks.measure import Bench, Row, compare, measure
+from benchmarks.measure import Bench, Row, command, compare, measure
 
 SCANS = (50, 1000)
 EXPORTED = (1000, 100_000)  # scans

@@ -1,47 +1,51 @@
-"""Encoders, against ten Inception crops a plate in batched eager PyTorch."""
+"""The paper's ten Inception crops, against batched eager PyTorch at the same precision."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.inputs import plates
-from benchmarks.measure import Bench, Row, compare, measure
+from benchmarks.measure import AVX2, NATIVE, Bench, Row, compare, measure, paired
 from zice.arrays import Floats, unit_rows
-from zice.config.encoders import Encoder
-from zice.config.loading import load_config
+from zice.config.encoders import DEFAULT_ENCODERS, Encoder
+from zice.hardware import has_bfloat16
 from zice.sources.hub import fetch_model
 
-CASES = {"paper-features": "inception", "default-features": "image_text", "fast-features": "fast"}
+PLATES = 60
 BATCH = 2  # plates; larger batches are slower on a CPU
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    encoders = load_config().encoders
-    for name in CASES.values():
-        fetch_model(encoders[name].model, bench.scratch / name)
-    for size, count in (("-small", 8), ("", 200)):
-        paths = plates(bench, count)
-        plain = measure(baseline, bench.scratch / "inception", paths)
-        for case, name in CASES.items():
-            found = measure(ours, bench.scratch / name, encoders[name], paths)
-            yield from compare(case + size, found, plain)
-            if name == "inception":
-                cosines = (unit_rows(found.result) * unit_rows(plain.result)).sum(axis=1)
-                yield Row(f"{case}{size}:mean-cosine", cosines.mean(), None, "cosine")
-                yield Row(f"{case}{size}:least-cosine", cosines.min(), None, "cosine")
+    settings, weights = DEFAULT_ENCODERS["inception"], bench.scratch / "inception"
+    fetch_model(settings.model, weights)
+    paths = plates(bench, PLATES)
+    cases = [("-float32", "float32", NATIVE), ("-avx2", "float32", AVX2)]
+    for ending, precision, processor in [("", "bfloat16", NATIVE)] * has_bfloat16() + cases:
+        exact = settings.model_copy(update={"precision": precision})
+        found, plain = paired(
+            bench,
+            partial(measure, ours, weights, exact, paths),
+            partial(measure, baseline, weights, precision, paths),
+            processor,
+        )
+        yield from compare(f"paper-features{ending}", found, plain)
+        cosines = (unit_rows(found.result) * unit_rows(plain.result)).sum(axis=1)
+        yield Row(f"paper-features{ending}:least-cosine", cosines.min(), None, "cosine")
 
 
 def ours(weights: Path, settings: Encoder, paths: list[str]) -> Callable[[], Floats]:
     from zice.images.encoders import ImageEncoder
     from zice.images.reading import read_image
 
-    encoder = ImageEncoder(weights, settings)
+    encoder = ImageEncoder(weights, settings, weights.parent)
+    encoder.features([read_image(paths[0])])  # loads the network
     results = encoder.map(lambda path: (read_image(path), None), paths)
     return lambda: np.array([encoded.features[0] for encoded, _ in results], np.float32)
 
 
-def baseline(weights: Path, paths: list[str]) -> Callable[[], Floats]:
+def baseline(weights: Path, precision: str, paths: list[str]) -> Callable[[], Floats]:
     """Returns the centre crop's features, to compare."""
     import timm
     import torch
@@ -51,6 +55,8 @@ def baseline(weights: Path, paths: list[str]) -> Callable[[], Floats]:
     from zice.images.views import crop_frame
 
     model = timm.create_model(f"local-dir:{weights}", pretrained=True, num_classes=0).eval()
+    layout = {"dtype": getattr(torch, precision), "memory_format": torch.channels_last}
+    model.to(**layout)
     mean, std = model.pretrained_cfg["mean"], model.pretrained_cfg["std"]
 
     def crops(path: str) -> torch.Tensor:
@@ -63,8 +69,7 @@ def baseline(weights: Path, paths: list[str]) -> Callable[[], Floats]:
     @torch.inference_mode()
     def work() -> Floats:
         batches = (paths[start : start + BATCH] for start in range(0, len(paths), BATCH))
-        return torch.cat([model(torch.cat([*map(crops, batch)])) for batch in batches])[
-            ::10
-        ].numpy()
+        features = [model(torch.cat([*map(crops, batch)]).to(**layout)) for batch in batches]
+        return torch.cat(features)[::10].float().numpy()
 
     return work

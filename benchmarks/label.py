@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,10 +19,10 @@ from benchmarks import composing
 from benchmarks.left_out import left_out_model, left_out_plates
 from benchmarks.measure import (
     PROCESSORS,
-    ZICE,
     Bench,
     Measured,
     Row,
+    command,
     compare,
     measure,
     paired,
@@ -29,9 +30,8 @@ from benchmarks.measure import (
 )
 from benchmarks.pages import largest
 from zice.labelling.model import SavedModel
-from zice.parallel import thread_map
 
-SCANS = 500
+SCANS, CAPTIONED = 500, 100
 SCRIPT = Path(__file__).with_name("label_script.py")
 
 
@@ -42,10 +42,10 @@ def rows(bench: Bench) -> Iterator[Row]:
     cache = bench.scratch / "label-cache"
 
     def ours(files: list[str], *options: str) -> Measured:
-        """The encoder has been fetched and prepared, but no scan has been seen."""
+        """No scan is in the cache, but what is prepared once for the encoder and model is."""
         shutil.rmtree(cache / "scans", ignore_errors=True)
         given = ["--model", model.folder, "--output", outputs[0], "--cache", cache, *options]
-        return measure(program, ZICE, "label", *given, *files)
+        return measure(command, "label", *given, *files)
 
     def script(files: list[str]) -> Measured:
         return measure(program, sys.executable, SCRIPT, model.weights, names, outputs[1], *files)
@@ -67,17 +67,21 @@ def rows(bench: Bench) -> Iterator[Row]:
         yield from accuracy(f"label{ending}")
     yield from compare("label-whole", ours(scans, "--whole"))
     yield from accuracy("label-whole")
+    captioned = full_size_scans(bench, plates[:CAPTIONED], captions=True)
+    ours(captioned[:2])  # indexes the names that a caption may hold
+    for case, files in (("label-one-captioned", captioned[:1]), ("label-captioned", captioned)):
+        yield from compare(case, ours(files), script(files))
 
 
-def full_size_scans(bench: Bench, plates: pd.DataFrame) -> list[str]:
-    def write(plate: str) -> str:
-        path = bench.scratch / f"leaf-{Path(plate).stem}.jpg"
+def full_size_scans(bench: Bench, plates: pd.DataFrame, captions: bool = False) -> list[str]:
+    def write(plate: Any) -> str:
+        path = bench.scratch / f"leaf-{Path(plate.path).stem}{'-captioned' * captions}.jpg"
         if not path.exists():
-            leaf = composing.leaf(Image.open(plate).convert("RGB"), random.Random(path.name))
-            leaf.save(path, quality=88)
+            image, generator = Image.open(plate.path).convert("RGB"), random.Random(path.name)
+            composing.leaf(image, plate.name * captions, generator).save(path, quality=88)
         return str(path)
 
-    return list(thread_map(write, plates["path"]))
+    return list(map(write, plates.itertuples()))
 
 
 def write_names(model: SavedModel, path: Path) -> Path:

@@ -18,8 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from benchmarks.commands import command
-from benchmarks.measure import Bench, Measured, Row, compare, measure, paired
+from benchmarks.measure import Bench, Measured, Row, command, compare, measure, paired
 from zice.taxonomy.backbone import open_dump
 
 BLOCK = 100_000

@@ -62,10 +62,16 @@ def measure(prepare: Callable[..., Callable[[], Any]], *arguments: Any) -> Measu
 def program(*arguments: object) -> Callable[[], None]:
     """A whole command as work to `measure`, start-up included."""
 
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled once
+
     def work() -> None:
         subprocess.run([*map(str, arguments)], check=True, capture_output=True)
 
     return work
+
+
+def command(*arguments: object) -> Callable[[], None]:
+    return program(ZICE, *arguments)
 
 
 def paired(
