@@ -27,7 +27,7 @@ PIXELS = {"mean": [0.5] * 3, "std": [0.4] * 3, "interpolation": "bicubic", "resi
 
 @register_model
 def vit_base_patch8_siglip_48(**_):
-    sizes = {"img_size": 48, "patch_size": 8, "embed_dim": 128, "depth": 8, "num_heads": 2}
+    sizes = {"img_size": 48, "patch_size": 8, "embed_dim": 128, "depth": 2, "num_heads": 2}
     return VisionTransformer(**sizes, class_token=False, global_pool="map", num_classes=0)
 
 
@@ -80,7 +80,7 @@ def test_a_text_in_int8_is_close_whatever_else_is_encoded(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("precision", "least"), [("float32", 0.9999), ("bfloat16", 0.99), ("int8", 0.97)]
+    ("precision", "least"), [("float32", 0.9999), ("bfloat16", 0.99), ("int8", 0.99)]
 )
 def test_images_are_encoded_as_open_clip_encodes_them(precision, least, tmp_path):
     """Their mean is taken off, since random weights give all images much the same features."""

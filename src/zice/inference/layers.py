@@ -47,12 +47,9 @@ class Layers:
         ]
 
 
-def attention(queries: Node, keys: Node, values: Node, sizes: Node | None = None) -> Node:
-    """A token that stands for several patches counts for as many, which `sizes` gives."""
+def attention(queries: Node, keys: Node, values: Node) -> Node:
     batch, heads, tokens, depth = queries.shape
     logits = ops.multiply(ops.matmul(queries, keys, False, True), np.float32(depth**-0.5))
-    if sizes is not None:
-        logits = logits + ops.reshape(ops.log(sizes), [1, 1, 1, -1], False)
     mixed = ops.matmul(ops.softmax(logits, 3), values, False, False)
     return ops.reshape(ops.transpose(mixed, [0, 2, 1, 3]), [batch * tokens, heads * depth], False)
 

@@ -15,8 +15,6 @@ from zice.storage.cache import file_digests
 
 IMAGE_HEAD_WIDTH = 64
 TEXT_BATCH = 4
-# In int8, the blocks in which this share of the patches is merged into others.
-MERGING_BLOCKS, MERGED_SHARE = (4, 7), 1 / 6
 
 
 def image_tower(tower: Tower, precision: str, cache: Path) -> Compiled:
@@ -49,18 +47,14 @@ def _image_graph(weights: Path, int8: bool) -> ov.Model:
         patches = ops.transpose(ops.reshape(pixels, [grid, patch, grid, -1], False), [0, 2, 1, 3])
         kernel = kernel.transpose(0, 2, 3, 1).reshape(len(kernel), -1)
         x = ops.matmul(ops.reshape(patches, [grid**2, -1], False), kernel, False, True)
-        x, sizes = x + (positions[0] + layers.tensor("patch_embed.proj.bias")), None
+        x = x + (positions[0] + layers.tensor("patch_embed.proj.bias"))
         for number in range(_count(file.keys(), "visual.trunk.blocks.")):
             block = f"blocks.{number}."
             projected = layers.linear(layers.norm(x, f"{block}norm1."), f"{block}attn.qkv.")
-            queries, keys, values = layers.split(projected, 3)
-            mixed = attention(queries, keys, values, sizes)
-            x = x + layers.linear(mixed, f"{block}attn.proj.")
-            if int8 and number in MERGING_BLOCKS:
-                x, sizes = _merged(x, sizes, projected, heads, int(MERGED_SHARE * grid**2))
+            x = x + layers.linear(attention(*layers.split(projected, 3)), f"{block}attn.proj.")
             normal = layers.norm(x, f"{block}norm2.")
             x = x + layers.mlp(normal, f"{block}mlp.fc1.", f"{block}mlp.fc2.", "erf")
-        return ov.Model([_pooled(layers.norm(x, "norm."), sizes, layers)], [pixels])
+        return ov.Model([_pooled(layers.norm(x, "norm."), layers)], [pixels])
 
 
 def _text_graph(weights: Path, heads: int, int8: bool) -> ov.Model:
@@ -84,38 +78,14 @@ def _text_graph(weights: Path, heads: int, int8: bool) -> ov.Model:
         return ov.Model([head.linear(head.norm(x, "ln_final."), "text_projection.")], [tokens])
 
 
-def _pooled(x: Node, sizes: Node | None, layers: Layers) -> Node:
+def _pooled(x: Node, layers: Layers) -> Node:
     """One learnt query attends to all patches."""
     head = replace(layers, int8=False)
     query = head.linear(ops.constant(head.tensor("attn_pool.latent")[0]), "attn_pool.q.")
     keys, values = layers.split(layers.linear(x, "attn_pool.kv."), 2)
-    x = head.linear(attention(head.split(query, 1)[0], keys, values, sizes), "attn_pool.proj.")
+    x = head.linear(attention(head.split(query, 1)[0], keys, values), "attn_pool.proj.")
     normal = head.norm(x, "attn_pool.norm.")
     return x + head.mlp(normal, "attn_pool.mlp.fc1.", "attn_pool.mlp.fc2.", "erf")
-
-
-def _merged(x: Node, sizes: Node | None, projected: Node, heads: int, count: int) -> list[Node]:
-    """Token merging (Bolya et al. 2023): of every other token, the `count` whose keys are most
-    like one of the rest's are averaged into it. On a plate, that is mostly bare paper.
-    """
-    rows = x.shape[0]
-    sizes = ops.constant(np.ones((rows, 1), np.float32)) if sizes is None else sizes
-    keys = ops.reshape(ops.split(projected, 1, 3).output(1), [rows, heads, -1], False)
-    keys = ops.normalize_l2(ops.reduce_mean(keys, [1]), [1], 1e-12, "add")
-    even, odd = np.arange(0, rows, 2), np.arange(1, rows, 2)
-    likeness = ops.matmul(ops.gather(keys, even, 0), ops.gather(keys, odd, 0), False, True)
-    best, partners = ops.topk(likeness, 1, 1, "max", "value").outputs()
-    order = ops.topk(ops.squeeze(best, 1), len(even), 0, "max", "value").output(1)
-    gone, kept = ops.variadic_split(order, 0, [count, -1]).outputs()
-    one, zero = np.float32(1), np.float32(0)
-    into = ops.one_hot(ops.gather(ops.squeeze(partners, 1), gone, 0), len(odd), one, zero, 0)
-
-    def summed(values: Node) -> Node:
-        first, second = ops.gather(values, even, 0), ops.gather(values, odd, 0)
-        added = ops.matmul(into, ops.gather(first, gone, 0), False, False)
-        return ops.concat([ops.gather(first, kept, 0), second + added], 0)
-
-    return [summed(x * sizes) / (total := summed(sizes)), total]
 
 
 def _count(names: list[str], prefix: str) -> int:

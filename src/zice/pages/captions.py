@@ -15,6 +15,7 @@ MIN_LIKENESS = 75
 NEAR_LINES = 4  # prose is read within so many lines of a figure
 MAX_LOOKS, MAX_NUMBERS = 150, 400
 FOOT = 0.1  # the share of a lone figure's height in which a caption may hide
+SIGN_REACH = 0.05  # of the page: how far a caption may run on from the marks that show it
 SMALL_PRINT = 0.007  # its height, as a share of the page
 
 
@@ -46,8 +47,11 @@ def caption_lines(
     page = layout.page
     is_lone = len(figures) == 1 and not layout.prose and max(page.size) > GLANCE_SIDE
     foot = _foot(figures[0], layout, rotation) if is_lone else None
-    # A close look is costly, so it takes some sign of print on the page.
-    if foot and (words or any(map(foot.shared_with, lettered_groups(layout.loose_ink())))):
+    if foot and not words:  # a close look is costly, so it then takes some sign of letters
+        signs = [box for box in lettered_groups(layout.loose_ink()) if box.shared_with(foot)]
+        reach = round(SIGN_REACH * max(page.size))
+        foot = Box.around(signs).grown(reach, page.size).shared_with(foot) if signs else None
+    if foot:
         boxes = lines_in(page, foot, SMALL_PRINT * max(page.size))
         words = words + read_boxes(page, _unread(boxes, words), words)
     lines = _with_own_text([line for line in words if line.text], own_text)

@@ -25,6 +25,7 @@ LAYOUT_VERSION = 4
 ENCODED_SIDE = 448  # a smaller figure is cut from a closer reading of the scan
 MARGIN = 0.03
 MAX_KEY_LINES = 12
+MIN_PROSE_SHARE = 0.005  # of the paper; five short lines of small print cover as much
 MAX_WORD_HEIGHT = 0.02  # of the page
 MIN_PLAIN_SHARE, MIN_PLAIN_INK = 0.3, 0.97
 MIN_CUT_OUT_SPAN = 0.93
@@ -126,7 +127,8 @@ def find_layout(page: Page) -> Layout:
     marks = None  # print may be anywhere
     if leaf is paper and not paper.is_picture:
         marks = [box.moved(*paper.box[:2]) for box in lettered_groups(paper.ink)]
-    prose, line_height = _prose(page, paper) if marks != [] else ([], 0)
+    has_room = marks is None or sum(box.area for box in marks) > MIN_PROSE_SHARE * paper.box.area
+    prose, line_height = _prose(page, paper) if has_room else ([], 0)
     ink = _without(paper, prose)
     if prose and not figure_shapes(ink, pixels, line_height):
         return Layout(page=page, papers=papers, ink=ink, shapes=[], prose=prose)

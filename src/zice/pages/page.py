@@ -10,7 +10,7 @@ from zice.images.reading import image_size, read_image
 
 PAGE_SIDE = 1100
 MAX_CLOSE_SIDE = 4400
-MAX_ENLARGEMENT = 1.25
+MIN_CLOSE_SCALE, MAX_ENLARGEMENT = 1.2, 1.4
 
 
 class Page:
@@ -29,11 +29,11 @@ class Page:
 
     def part(self, box: Box, wanted_scale: float = 1) -> np.ndarray:
         """The pixels of a box; more of them if they are to be enlarged and the scan has more."""
-        if wanted_scale < MAX_ENLARGEMENT or max(self.size) < PAGE_SIDE:
+        if wanted_scale < MIN_CLOSE_SCALE or max(self.size) < PAGE_SIDE:
             return self.pixels[box.slices]
         # A half or a quarter of a scan's size is the quickest to decode.
         side, needed = max(self.scan_size), wanted_scale * PAGE_SIDE / MAX_ENLARGEMENT
-        while side > MAX_CLOSE_SIDE or side // 2 > needed:
+        while side > MAX_CLOSE_SIDE or side // 2 > max(needed, PAGE_SIDE):
             side //= 2
         if side not in self._closer:
             self._closer[side] = np.asarray(read_image(self.location, side))

@@ -112,9 +112,10 @@ def as_srgb(image: pyvips.Image) -> Image.Image:
     """With its colour profile applied, and transparency as white."""
     if image.get_typeof("icc-profile-data"):
         image = image.icc_transform("srgb", embedded=True, intent="relative")
-    image = image.colourspace("srgb")
-    image = (image.flatten(background=255) if image.hasalpha() else image)[:3].cast("uchar")
-    return Image.fromarray(image.numpy().reshape(image.height, image.width, 3))
+    if (image.interpretation, image.bands, image.format) != ("srgb", 3, "uchar"):
+        image = image.colourspace("srgb")
+        image = (image.flatten(background=255) if image.hasalpha() else image)[:3].cast("uchar")
+    return Image.frombytes("RGB", (image.width, image.height), image.write_to_memory())
 
 
 def _full_range(image: pyvips.Image, meaning: Meaning, side: int) -> pyvips.Image:
