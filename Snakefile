@@ -5,7 +5,7 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 
-# What both pipelines share.
+# What all pipelines share.
 include: "workflow/helpers/stage.smk"
 include: "workflow/helpers/ownership.smk"
 include: "workflow/helpers/fetching.smk"
@@ -22,9 +22,20 @@ if CONFIG.is_attribute_set:
     include: "workflow/rules/visen/features.smk"
     include: "workflow/rules/visen/study.smk"
 
+    TARGETS = attribute_set_targets()
+
+elif CONFIG.only_labels:
+
+    # Scans alone, for the starter or another saved model to label.
+    include: "workflow/helpers/scans.smk"
+    include: "workflow/rules/labelling.smk"
+
+    TARGETS = rules.export.output
+
 else:
 
     # A collection of illustrations.
+    include: "workflow/helpers/scans.smk"
     include: "workflow/helpers/sources.smk"
     include: "workflow/helpers/study.smk"
     include: "workflow/rules/demo.smk"
@@ -37,12 +48,18 @@ else:
     include: "workflow/rules/embeddings.smk"
     include: "workflow/rules/old_names.smk"
     include: "workflow/rules/study.smk"
-    include: "workflow/rules/labelling.smk"
+    include: "workflow/rules/model.smk"
     include: "workflow/rules/report.smk"
     include: "workflow/rules/targets.smk"
+
+    if CONFIG.labelling.scans:
+
+        include: "workflow/rules/labelling.smk"
+
+    TARGETS = collection_targets()
 
 
 rule all:
     default_target: True
     input:
-        attribute_set_targets() if CONFIG.is_attribute_set else collection_targets(),
+        TARGETS,

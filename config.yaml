@@ -12,7 +12,7 @@ replace: [encoders, models]
 
 # --- The collection and its study -----------------------------------------------------------------
 
-# Results go to results/NAME. Null is "collection", "demo", or the benchmark's dataset.
+# Results go to results/NAME. Null is "collection", "scans", "demo" or the benchmark's name.
 name: null
 
 # Shown at the top of the report and of the datasheet.
@@ -98,10 +98,10 @@ encoders:
   dinov2: {model: timm/vit_base_patch14_reg4_dinov2.lvd142m}
   fast: {model: timm/vit_small_patch14_reg4_dinov2.lvd142m, patches: 121}
 
-# On a cluster: how many jobs share the encoding.
+# On a cluster: how many jobs encode the collection. Scans to label have `labelling.shards`.
 shards: 1
 
-# Whether those jobs ask for a GPU.
+# Whether the jobs that encode images or scans ask for a GPU.
 gpu: false
 
 # The prototypical networks, here and in a benchmark. A model's own `training` overrides these.
@@ -215,7 +215,14 @@ saved_model:
   not_animals: null
 
 labelling:
-  scans: []  # Folders, files, books or catalogues for `all` to label, into results/NAME/labels/.
+  # Folders, files, books or catalogues for `all` to label, into results/NAME/labels/. With no
+  # illustrations, the run does only this.
+  scans: []
+  # A saved model's folder to label with. Null is the model that this run fits on your
+  # illustrations, or the starter if there are none.
+  model: null
+  # On a cluster: how many jobs share the scans. A new number encodes and fits nothing again.
+  shards: 1
   columns: {}  # The catalogues' headers, as for a collection.
   whole: false  # Take each scan for one upright figure, with no text.
   reliability: 0.9  # How often a safe answer must be right, at each rank.

@@ -170,7 +170,7 @@ def test_a_misnamed_config_does_not_start_the_demo():
         ("text.folder", "plates"),
         ("verification.path", "plates"),
         ("verification.source", "gould"),
-        ("labelling.scans", "plates"),
+        ("labelling.model", "plates"),
         ("gbif.use", "dump"),
         ("inaturalist.use", True),
         ("inaturalist2018.use", True),
@@ -184,6 +184,26 @@ def test_the_demo_never_runs_where_an_input_is_set(setting, value):
         value = {key: value}
     with pytest.raises(ZiceError, match=f"sets `{setting}`, but names no illustrations"):
         load_config(value)
+
+
+def test_scans_alone_are_labelled_with_the_starter_or_a_given_model(load):
+    scans = {"labelling": {"scans": "plates"}}
+    alone = load(scans, {"data": "plates/..", "illustrations": {"decisions": ["plates"]}})
+    assert alone.only_labels and not alone.is_demo and alone.results == Path("results/scans")
+    assert alone.given_model == ROOT / "src/zice/starter"
+    assert load(scans, {"labelling": {"model": "plates"}}).given_model == Path("plates")
+    own = load(yaml.safe_load(OWN), scans)
+    assert not own.only_labels and own.given_model is None
+    with pytest.raises(ZiceError, match=r"sets `photographs\.path`, but names no illustrations"):
+        load(scans, {"photographs": {"path": "plates"}})
+
+
+def test_a_run_is_not_given_the_model_that_it_replaces():
+    Path("results/museum/model").mkdir(parents=True)
+    given = {"name": "museum", "labelling": {"scans": "plates", "model": "results/museum/model"}}
+    assert load_config(given).only_labels
+    with pytest.raises(ZiceError, match="this run fits that model"):
+        load_config(yaml.safe_load(OWN), given)
 
 
 def test_the_demo_takes_settings_that_are_no_input(load):

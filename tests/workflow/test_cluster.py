@@ -80,10 +80,9 @@ def test_shards_read_each_scan_once_and_give_the_labels_of_one_job(run_copy, tmp
     (scans / "empty.jpg").touch()
     (run_copy / "data/list.csv").write_text("file,name,shelf\nscans/scan1.png,Pica pica,A 1\n")
     shutil.rmtree(run_copy / "cache/scans")
-    change_config(run_copy, shards=2, labelling={"scans": ["scans", "list.csv"]})
-    # The model stays, although a new number of shards would have its features joined again.
-    only = ["--allowed-rules", "list_scans", "label_shard", "label"]
-    output = snakemake(run_copy, "label", "--notemp", *only).stdout
+    change_config(run_copy, labelling={"scans": ["scans", "list.csv"], "shards": 2})
+    output = snakemake(run_copy, "label", "--notemp").stdout
+    assert set(re.findall(r"rule (\w+):", output)) == {"list_scans", "label_shard", "label"}
     assert "mem_mb=3001" in output  # it grows with the scans
 
     shares = [pd.read_parquet(results / f"shards/scans-{n}.parquet")["file"] for n in range(2)]
@@ -108,7 +107,7 @@ def test_only_encoding_asks_for_a_gpu(run_copy):
     assert asking == {"features", "old_names", "label"}
     assert all("mem_mb=12000" in job for job in plan.split("\n[") if "gpu=1" in job)
 
-    change_config(run_copy, shards=2)
+    change_config(run_copy, shards=2, labelling={"shards": 2})
     plan = snakemake(run_copy, "all", "--forceall", "--dry-run").stdout
     asking = {re.search(r"rule (\w+):", job)[1] for job in plan.split("\n[") if "gpu=1" in job}
     assert asking == {"features_shard", "old_names", "label_shard"}

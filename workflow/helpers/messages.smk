@@ -16,7 +16,7 @@ def say_last(lines):
 def say_results():
     """`zice run` calls this itself when there was nothing to do."""
     outputs = {Path(file) for job in workflow.dag.jobs for file in job.output}
-    say_last(result_lines(OUT, outputs, CONFIG.is_demo))
+    say_last(result_lines(OUT, outputs, CONFIG.is_demo, CONFIG.given_model))
 
 
 onsuccess:

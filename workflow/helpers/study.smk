@@ -72,5 +72,5 @@ def dataset_files():
 
 
 def collection_targets():
-    labels = rules.export.output if LABELLING.scans else []
+    labels = rules.export.output if CONFIG.labelling.scans else []
     return [*rules.report.output, *rules.model.output, *labels]

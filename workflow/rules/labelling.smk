@@ -1,242 +1,163 @@
-# In: the dataset, decisions and scans. Out: the model, labels, a review page, Darwin Core.
+# In: scans and a model. Out: labels, a review page, Darwin Core.
+
+from zice.config.study import STARTER
+from zice.storage.cache import folder_digests
 
 LABELLING = CONFIG.labelling
 # The label stage takes these as settings, since it looks after them itself, as in `zice label`.
 LABELS, REVIEW = f"{OUT}/labels/labels.csv", f"{OUT}/labels/review"
+SCAN_SHARDS = range(LABELLING.shards if LABELLING.shards > 1 else 0)
+
+# A model that this run fits is an input. Any other is a setting, where None is the starter.
+if CONFIG.given_model:
+    FITTED, GIVEN = {}, {"model": LABELLING.model}
+    FETCHED = {"_encoder": f"{OUT}/shards/encoder.txt"}
+else:
+    FITTED, GIVEN, FETCHED = {"model": f"{OUT}/model"}, {}, {}
 
 
-rule decisions:
-    """Merge the review page's decisions, and find their scans."""
+def labelling_starter_digests(_):
+    return folder_digests(STARTER, CACHE) if CONFIG.given_model == STARTER else None
+
+
+rule given_model:
+    """Open the model, and fetch its encoder."""
     output:
-        named=f"{OUT}/decisions/named.parquet",
-        rejected=f"{OUT}/decisions/rejected.parquet",
-        to_check=f"{OUT}/decisions_to_check.csv",
+        # Made afresh for each labelling, since compute nodes cannot fetch an encoder that is lost.
+        encoder=temp(f"{OUT}/shards/encoder.txt"),
     log:
-        log_file("decisions"),
+        log_file("given_model"),
     benchmark:
-        timing_file("decisions")
+        timing_file("given_model")
     localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=1000,
-        runtime=240,
-    params:
-        **stage(
-            "labelling.decisions",
-            lambda _: dict(
-                tables=CONFIG.illustrations.decisions,
-                folders=folders_of_decided_scans(),
-                cache=CACHE,
-            ),
-            watch=lambda _: files_of_decisions(),
-        ),
-    shell:
-        STAGE
-
-
-rule model:
-    """Fit the model to label with, on all named plates."""
-    input:
-        **grouped(inputs=saved_model_inputs()),
-        weights=f"{OUT}/encoders/{BEST.encoder}",
-        backbone=rules.backbone.output.backbone,
-        images=expand(rules.inspect_images.output.images, kind=["illustrations", "photographs"]),
-        rejected=decided("rejected"),
-        inferred=rules.old_names.output.inferred,
-        _rows=rules.old_names.output._rows,
-    output:
-        model=directory(f"{OUT}/model"),
-    log:
-        log_file("model"),
-    benchmark:
-        timing_file("model")
-    conda:
-        ENVIRONMENT
-    threads: 8
-    resources:
-        mem_mb=8000,
-        runtime=240,
-    params:
-        **stage(
-            "labelling.model",
-            dict(
-                tree=BEST,
-                settings=CONFIG.saved_model,
-                encoder=CONFIG.encoders[BEST.encoder],
-                reliability=LABELLING.reliability,
-                synthetic=CONFIG.is_demo,
-                cache=CACHE,
-            ),
-            watch=lambda w: [None if ON_STARTER else START_FROM, *not_animal_files(w)],
-        ),
-        starter=starter_digests,
-    shell:
-        STAGE
-
-
-rule starter:
-    """Cut the saved model down to one that the package can hold."""
-    input:
-        model=rules.model.output.model,
-        images=rules.inspect_images.output.images.format(kind="illustrations"),
-        drawings=rules.inspect_images.output.drawings.format(kind="illustrations"),
-    output:
-        starter=directory(f"{OUT}/starter"),
-        turned=f"{OUT}/turned.npy",
-        _rows=f"{OUT}/turned.parquet",
-    log:
-        log_file("starter"),
-    benchmark:
-        timing_file("starter")
-    conda:
-        ENVIRONMENT
-    threads: 8
-    resources:
-        **on_gpu(mem_mb=4000),
         runtime=60,
     params:
-        **stage("labelling.starter", dict(note=CONFIG.note, cache=CACHE)),
+        **stage("labelling.given_model", dict(model=LABELLING.model)),
     shell:
         STAGE
 
 
-rule mislabels:
-    """List the plates whose caption is probably wrong."""
-    input:
-        **grouped(inputs=model_inputs("best")),
+rule list_scans:
+    """List the scans to label."""
     output:
-        mislabelled=f"{OUT}/mislabelled.csv",
+        # Made afresh for each labelling, so that lost downloads are fetched again.
+        scans=temp(f"{OUT}/shards/scans.parquet"),
     log:
-        log_file("mislabels"),
+        log_file("list_scans"),
     benchmark:
-        timing_file("mislabels")
+        timing_file("list_scans")
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=3000,
-        runtime=60,
+        runtime=1440,
     params:
-        **stage("labelling.mislabels", dict(settings=BEST)),
+        **stage(
+            "labelling.list_scans",
+            dict(
+                given=LABELLING.scans,
+                columns=LABELLING.columns,
+                skip=[*filter(None, [LABELLING.candidates, LABELLING.model]), OUT],
+                network=label_network(),
+                shards=LABELLING.shards,
+            ),
+            watch=lambda _: scans_to_label(),
+        ),
     shell:
         STAGE
 
 
-if LABELLING.scans:
+rule label_shard:
+    """Read a share of the scans."""
+    input:
+        **(FITTED | FETCHED),
+        scans=rules.list_scans.output.scans,
+    output:
+        read=temp(f"{OUT}/shards/scans-{{shard}}.parquet"),
+    log:
+        log_file("label_shard-{shard}"),
+    benchmark:
+        timing_file("label_shard-{shard}")
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        **on_gpu(mem_mb=4000),
+        runtime=480,
+    params:
+        **stage(
+            "labelling.label_shard",
+            lambda w: dict(shard=w.shard, whole=LABELLING.whole, cache=CACHE, **GIVEN),
+        ),
+    shell:
+        STAGE
 
-    rule list_scans:
-        """List the scans to label."""
-        output:
-            # Made afresh for each labelling, so that lost downloads are fetched again.
-            scans=temp(f"{OUT}/shards/scans.parquet"),
-        log:
-            log_file("list_scans"),
-        benchmark:
-            timing_file("list_scans")
-        localrule: True
-        conda:
-            ENVIRONMENT
-        threads: 1
-        resources:
-            mem_mb=3000,
-            runtime=1440,
-        params:
-            **stage(
-                "labelling.list_scans",
-                dict(
-                    given=LABELLING.scans,
-                    columns=LABELLING.columns,
-                    skip=[*filter(None, [LABELLING.candidates]), OUT / "labels", OUT / "model"],
-                    network=label_network(),
-                    shards=CONFIG.shards,
-                ),
-                watch=lambda _: scans_to_label(),
-            ),
-        shell:
-            STAGE
 
-    rule label_shard:
-        """Read a share of the scans."""
-        input:
-            scans=rules.list_scans.output.scans,
-            model=rules.model.output.model,
-        output:
-            read=temp(f"{OUT}/shards/scans-{{shard}}.parquet"),
-        log:
-            log_file("label_shard-{shard}"),
-        benchmark:
-            timing_file("label_shard-{shard}")
-        conda:
-            ENVIRONMENT
-        threads: 8
-        resources:
-            **on_gpu(mem_mb=4000),
-            runtime=480,
-        params:
-            **stage(
-                "labelling.label_shard",
-                lambda w: dict(shard=w.shard, whole=LABELLING.whole, cache=CACHE),
-            ),
-        shell:
-            STAGE
+rule label:
+    """Label the scans."""
+    input:
+        **(FITTED | FETCHED),
+        scans=rules.list_scans.output.scans,
+        _read=expand(rules.label_shard.output.read, shard=SCAN_SHARDS),
+    output:
+        _labels=LABELS,
+        _review=directory(REVIEW),
+    log:
+        log_file("label"),
+    benchmark:
+        timing_file("label")
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        **growing(on_gpu(mem_mb=3000, wanted=LABELLING.shards == 1), mb_for_scans),
+        runtime=480,
+    params:
+        **stage(
+            "labelling.label",
+            LABELLING.model_dump(exclude={"scans", "columns", "model", "shards"})
+            | dict(labels=LABELS, review=REVIEW, cache=CACHE, **GIVEN),
+            watch=[LABELLING.candidates, LABELLING.model],
+        ),
+        starter=labelling_starter_digests,
+    shell:
+        STAGE
 
-    rule label:
-        """Label the scans."""
-        input:
-            scans=rules.list_scans.output.scans,
-            model=rules.model.output.model,
-            _read=expand(rules.label_shard.output.read, shard=SHARDS),
-        output:
-            _labels=LABELS,
-            _review=directory(REVIEW),
-        log:
-            log_file("label"),
-        benchmark:
-            timing_file("label")
-        conda:
-            ENVIRONMENT
-        threads: 8
-        resources:
-            **growing(on_gpu(mem_mb=3000, wanted=CONFIG.shards == 1), mb_for_scans),
-            runtime=480,
-        params:
-            **stage(
-                "labelling.label",
-                LABELLING.model_dump(exclude={"scans", "columns"})
-                | dict(labels=LABELS, review=REVIEW, cache=CACHE),
-                watch=[LABELLING.candidates],
-            ),
-        shell:
-            STAGE
 
-    rule export:
-        """Export the safe answers and the decisions as Darwin Core."""
-        input:
-            model=rules.model.output.model,
-            labels=[LABELS],
-        output:
-            outputs=multiext(f"{OUT}/labels/darwin_core", ".csv", ".zip"),
-        log:
-            log_file("export"),
-        benchmark:
-            timing_file("export")
-        conda:
-            ENVIRONMENT
-        threads: 1
-        resources:
-            **growing({"mem_mb": 1000}, lambda input: 20 * input.size_mb),
-            runtime=120,
-        params:
-            **stage(
-                "labelling.export",
-                dict(
-                    decisions=CONFIG.illustrations.decisions,
-                    publication=CONFIG.publication,
-                    cache=CACHE,
-                ),
-                watch=CONFIG.illustrations.decisions,
+rule export:
+    """Export the safe answers and the decisions as Darwin Core."""
+    input:
+        **FITTED,
+        labels=[LABELS],
+    output:
+        outputs=multiext(f"{OUT}/labels/darwin_core", ".csv", ".zip"),
+    log:
+        log_file("export"),
+    benchmark:
+        timing_file("export")
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **growing({"mem_mb": 1000}, lambda input: 20 * input.size_mb),
+        runtime=120,
+    params:
+        **stage(
+            "labelling.export",
+            dict(
+                decisions=CONFIG.illustrations.decisions,
+                publication=CONFIG.publication,
+                cache=CACHE,
+                **GIVEN,
             ),
-        shell:
-            STAGE
+            watch=CONFIG.illustrations.decisions,
+        ),
+    shell:
+        STAGE

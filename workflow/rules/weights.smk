@@ -1,4 +1,4 @@
-# In: an encoder's name, address or folder. Out: its weights. Both pipelines use this.
+# In: an encoder's name, address or folder. Out: its weights. Collections and attribute sets use this.
 
 
 rule weights:

@@ -8,6 +8,8 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
+from zice.config.study import STARTER
+
 FILES = {
     "report.html": "The report",
     "labels/review/index.html": "The review page",
@@ -21,7 +23,9 @@ FILES = {
 REAL_PLATES = "run all --configfile workflow/configs/plates-online.yaml"
 
 
-def result_lines(results: Path, outputs: Collection[Path], is_demo: bool) -> list[str]:
+def result_lines(
+    results: Path, outputs: Collection[Path], is_demo: bool, given_model: Path | None = None
+) -> list[str]:
     """Only of the run's `outputs`, since other results in the folder may be out of date."""
 
     def is_current(name: str) -> bool:
@@ -33,6 +37,9 @@ def result_lines(results: Path, outputs: Collection[Path], is_demo: bool) -> lis
         lines.append((results / "old_names/summary.txt").read_text(encoding="utf-8").strip())
     if has_model := is_current("model/model.json"):
         lines += json.loads((results / "model/model.json").read_bytes()).get("summary", [])
+    if given_model and is_current("labels/labels.csv"):
+        name = "the starter model" if given_model == STARTER else f"the model in {given_model}"
+        lines.append(f"The scans were labelled with {name}.")
     files = {f"{title}:": results / name for name, title in FILES.items() if is_current(name)}
     width = max(map(len, files), default=0)
     lines += [""] * bool(lines)

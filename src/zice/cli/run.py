@@ -8,6 +8,8 @@ usage: zice run [TARGET ...] [OPTION ...]
 
 Run the workflow on ./config.yaml, which `zice init` writes. Without one, it runs
 the synthetic demo. Only what is missing or out of date is made, in results/NAME/.
+A config with only `labelling.scans` labels those scans with the starter model,
+or with `labelling.model`. Its targets are `label`, `export` and `all`.
 
 targets:
   model       the model to label with; it needs none of the study's models

@@ -13,7 +13,7 @@ from zice.config.encoders import DEFAULT_ENCODERS, Encoder
 from zice.config.live import Services
 from zice.config.models import DEFAULT_MODELS, Training, Tree
 from zice.config.publication import Publication
-from zice.config.study import Demo, Labelling, Plan, SavedModelSettings, Study
+from zice.config.study import STARTER, Demo, Labelling, Plan, SavedModelSettings, Study
 from zice.config.visen import CAPTIONER, RES101, VisenSettings
 
 REQUIRED_MODELS = ("paper", "best", "majority")
@@ -22,7 +22,7 @@ MODELS: dict[str, AnyMethod] = {**DEFAULT_MODELS, **CLASSICAL_MODELS}
 
 class Config(Services, VisenSettings):
     name: Slug | None = None
-    """Results go to results/NAME. Null is "collection", "demo", or the benchmark's dataset."""
+    """Results go to results/NAME. Null is "collection", "scans", "demo" or the benchmark's name."""
     note: str = ""
     """Shown at the top of the report and of the datasheet."""
     data: Path = Path()
@@ -48,9 +48,9 @@ class Config(Services, VisenSettings):
     names; give it another open_clip model to try BioCLIP. `dinov2` and `fast` read no names.
     """
     shards: PositiveInt = 1
-    """On a cluster: how many jobs share the encoding."""
+    """On a cluster: how many jobs encode the collection. Scans to label have `labelling.shards`."""
     gpu: bool = False
-    """Whether those jobs ask for a GPU."""
+    """Whether the jobs that encode images or scans ask for a GPU."""
     training: Training = Training()
     """The prototypical networks, here and in a benchmark. A model's own `training` overrides
     these.
@@ -115,7 +115,7 @@ class Config(Services, VisenSettings):
                 raise ValueError(f"models: the study needs the model `{name}`")
         if not isinstance(self.models["best"], Tree):
             raise ValueError("models.best.method: the model to label with must be a `tree`")
-        needs_taxonomy = not (self.is_demo or self.is_attribute_set)
+        needs_taxonomy = self.has_collection and not self.is_attribute_set
         if needs_taxonomy and not (self.taxonomy.backbone or self.supplies_taxonomy):
             raise ValueError("taxonomy.backbone: give GBIF's backbone.zip, or set `gbif.use`")
         if self.text.vectors and self.text.folder:
@@ -126,6 +126,9 @@ class Config(Services, VisenSettings):
                 "saved_model.start_from: this run would replace that model; copy it elsewhere, or "
                 "give the run another `name`"
             )
+        given = self.labelling.model
+        if self.has_collection and given and given.resolve() == (self.results / "model").resolve():
+            raise ValueError("labelling.model: this run fits that model; null labels with it")
         # The run would write its guesses there, and the next would take them for certain.
         table = self.taxonomy.corrections
         if table and table.resolve() == (self.results / "names_to_check.csv").resolve():
@@ -135,12 +138,26 @@ class Config(Services, VisenSettings):
         return self
 
     @property
+    def has_collection(self) -> bool:
+        return bool(self.illustrations.path or self.lists_illustrations)
+
+    @property
+    def only_labels(self) -> bool:
+        return bool(self.labelling.scans) and not (self.has_collection or self.is_attribute_set)
+
+    @property
     def is_demo(self) -> bool:
-        return not (self.illustrations.path or self.lists_illustrations or self.is_attribute_set)
+        return not (self.has_collection or self.is_attribute_set or self.labelling.scans)
+
+    @property
+    def given_model(self) -> Path | None:
+        """The folder of the model that labels the scans, unless the run fits that model."""
+        return self.labelling.model or (STARTER if self.only_labels else None)
 
     @property
     def results(self) -> Path:
-        kind = "demo" if self.is_demo else self.benchmark.dataset or "collection"
+        real = "scans" if self.only_labels else self.benchmark.dataset or "collection"
+        kind = "demo" if self.is_demo else real
         return Path("results", self.name or kind)
 
     @property
@@ -165,7 +182,9 @@ class Config(Services, VisenSettings):
     def shareable(self) -> dict[str, Any]:
         """The settings that shape results: none that is private or only about a machine."""
         private = {"cache", "contact", "shards", "gpu", "http", "publication"}
-        return self.model_dump(mode="json", exclude=private)
+        settings = self.model_dump(mode="json", exclude=private)
+        del settings["labelling"]["shards"]
+        return settings
 
     def plan(self, model: str) -> Plan:
         in_depth = model in {"paper", "best", "strict", "names_only", *self.study.in_depth}

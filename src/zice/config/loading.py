@@ -48,18 +48,35 @@ def load_config(*layers: Layer) -> Config:
     """The defaults with each layer laid over them in turn, by the rules that config.yaml states."""
     merged = reduce(add_layer, layers, default_layer(Config))
     config = _validate(merged)
-    if config.is_demo and (inputs := list(_inputs(config.model_dump()))):
-        raise ZiceError(
-            f"The config sets {', '.join(inputs)}, but names no illustrations. Set "
-            "`illustrations.path` or `commons.category`, or `benchmark.dataset` for CUB or AWA2. "
-            "The synthetic demo runs only where no input is set."
-        )
+    _check_inputs_are_used(config)
     # Each network's own `training` is laid over the general one.
     training = config.training.model_dump() | (config.demo.model_dump() if config.is_demo else {})
     for entry in (*merged["models"].values(), *merged["benchmark"]["methods"].values()):
         if entry["method"] == "prototypical":
             entry["training"] = training | entry.get("training", {})
     return _validate(merged)
+
+
+def _check_inputs_are_used(config: Config) -> None:
+    if config.is_demo:
+        unused = config.model_dump()
+        advice = (
+            "Set `illustrations.path` or `commons.category`, or `benchmark.dataset` for CUB or "
+            "AWA2, or `labelling.scans` to label only. The synthetic demo runs only where no "
+            "input is set."
+        )
+    elif config.only_labels:
+        unused = config.model_dump(
+            exclude={"data": True, "labelling": True, "illustrations": {"decisions"}}
+        )
+        advice = (
+            "Set `illustrations.path` or `commons.category` to fit a model, or leave that out to "
+            "label `labelling.scans` with the starter or with `labelling.model`."
+        )
+    else:
+        return
+    if inputs := ", ".join(_inputs(unused)):
+        raise ZiceError(f"The config sets {inputs}, but names no illustrations. {advice}")
 
 
 def _inputs(value: Any, place: str = "") -> Iterator[str]:

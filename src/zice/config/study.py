@@ -31,7 +31,15 @@ def _as_list(given: object) -> object:
 
 class Labelling(Settings):
     scans: Annotated[list[ScanPath], BeforeValidator(_as_list)] = []
-    """Folders, files, books or catalogues for `all` to label, into results/NAME/labels/."""
+    """Folders, files, books or catalogues for `all` to label, into results/NAME/labels/. With no
+    illustrations, the run does only this.
+    """
+    model: InputPath | None = None
+    """A saved model's folder to label with. Null is the model that this run fits on your
+    illustrations, or the starter if there are none.
+    """
+    shards: PositiveInt = 1
+    """On a cluster: how many jobs share the scans. A new number encodes and fits nothing again."""
     columns: Columns = Field(default={})
     """The catalogues' headers, as for a collection."""
     whole: bool = False

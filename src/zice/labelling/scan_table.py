@@ -9,20 +9,20 @@ import pyarrow.parquet as pq
 from zice.labelling.scans import Scan
 from zice.sources.digests import image_digests
 from zice.storage.atomic import atomic
+from zice.storage.shards import shard_of
 
 TEXT = ("file", "location", "problem", "record")
 SCHEMA = pa.schema(dict.fromkeys(TEXT, pa.string()) | {"shard": pa.int32()})
 
 
 def save_scans(scans: list[Scan], columns: list[str], shards: int, cache: Path, path: Path) -> None:
-    """The shard follows from a file's content, so copies and a book's pages go to the same one."""
     digests = image_digests((scan.location for scan in scans), cache)
     cells = {
         "file": [scan.file for scan in scans],
         "location": [scan.location for scan in scans],
         "problem": [scan.problem for scan in scans],
         "record": [json.dumps(scan.record) for scan in scans],
-        "shard": [int(digest[:8], 16) % shards if digest else None for digest in digests],
+        "shard": [shard_of(digest, shards) if digest else None for digest in digests],
     }
     with atomic(path) as scratch:
         schema = SCHEMA.with_metadata({"columns": json.dumps(columns)})

@@ -23,7 +23,7 @@ show-failed-logs: true
 #   features_shard: *on_gpu
 #   names: *on_gpu
 #   old_names: *on_gpu
-#   label: *on_gpu  # nor does `label`, with `shards` above 1
+#   label: *on_gpu  # nor does `label`, with `labelling.shards` above 1
 #   label_shard: *on_gpu
 #   lineage_captioner: *on_gpu
 #   attribute_captioner: *on_gpu

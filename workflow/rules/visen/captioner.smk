@@ -1,4 +1,4 @@
-# Out: the CNN that a captioner starts from, and how it trains. Both pipelines use this.
+# Out: the CNN that a captioner starts from, and how it trains, for collections and attribute sets.
 
 from zice.config.visen import CAPTIONER
 from zice.config.encoders import Encoder

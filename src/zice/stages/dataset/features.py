@@ -11,6 +11,7 @@ from zice.images.inspection import load_crops
 from zice.pages.drawings import load_drawings
 from zice.pages.features import drawing_features
 from zice.storage.artifacts import load_matrix, save_matrix
+from zice.storage.shards import shard_of
 
 
 def run(
@@ -32,7 +33,7 @@ def run(
         return _join(parts, features)
     used = pd.read_parquet(table).query("problem.isna()")["digest"]
     located = pd.read_parquet(images).drop_duplicates("digest").set_index("digest")["path"]
-    wanted = located[sorted(digest for digest in used if int(digest[:8], 16) % shards == shard)]
+    wanted = located[sorted(digest for digest in used if shard_of(digest, shards) == shard)]
     matrix, rows = drawing_features(
         *(wanted.reset_index(), weights, settings, cache, kind == "photographs"),
         *(load_crops(crops), load_drawings(drawings)),

@@ -10,7 +10,7 @@ from zice.storage.tables import read_lines
 
 def run(
     scans: Path,
-    model: Path,
+    model: Path | None,
     labels: Path,
     review: Path,
     cache: Path,

@@ -9,7 +9,7 @@ from zice.labelling.scan_table import load_scans
 from zice.storage.artifacts import save_table
 
 
-def run(scans: Path, shard: int, model: Path, whole: bool, cache: Path, read: Path) -> None:
+def run(scans: Path, shard: int, model: Path | None, whole: bool, cache: Path, read: Path) -> None:
     own, _ = load_scans(scans, shard)
     open_reader(model, cache).read(own, whole)
     rows = [(scan.file, scan.problem) for scan in own]
