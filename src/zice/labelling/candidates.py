@@ -21,7 +21,7 @@ from zice.taxonomy.placing import higher_taxa
 
 logger = logging.getLogger(__name__)
 
-MAX_NEW_NAMES = 50_000  # about an hour on two cores without bfloat16
+MAX_NEW_NAMES = 50_000  # a quarter of an hour or more on two cores
 
 
 def choose_candidates(
