@@ -1,6 +1,7 @@
 """What is done for a GPU. Where there is none, the CPU takes the same paths in its place."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -96,6 +97,23 @@ def test_names_in_float16_agree_and_are_cached_apart(tmp_path, use_gpu):
         expected = model.encode_text(open_clip.tokenize(names, 32)).numpy()
     assert cosine(half(names), expected).min() > 0.9999
     assert half.cache_folder() != full.cache_folder()
+
+
+def test_a_gpu_encodes_one_batch_of_names_at_a_time(tmp_path, monkeypatch, use_gpu):
+    use_gpu(True)
+    write_tiny_clip(tmp_path / "clip")
+    events = []
+
+    def encode_text(_, tokens):
+        events.append("start")
+        time.sleep(0.2)
+        events.append("end")
+        return torch.ones(len(tokens), 4)
+
+    monkeypatch.setattr(open_clip.CLIP, "encode_text", encode_text)
+    tower = TextTower(tmp_path / "clip", Encoder(model="clip"), tmp_path / "cache")
+    tower(f"gull {n}" for n in range(300))
+    assert events == ["start", "end"] * 2
 
 
 def test_reading_ahead_trains_the_same_captioner_and_names_a_bad_file(tmp_path, use_gpu):

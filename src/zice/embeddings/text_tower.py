@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,13 +72,15 @@ def _open_clip_text(weights: Path, precision: str) -> Callable[[list[str]], Floa
     device, model = choose_device(), load_open_clip(weights)[0]
     model.to(device, torch.bfloat16 if precision == "bfloat16" else torch.float32)
     tokenize, tokenising = get_tokenizer(f"local-dir:{weights}"), threading.Lock()
+    # Apple's GPUs cannot be called from two threads at once.
+    computing = threading.Lock() if hardware.has_gpu() else nullcontext()
 
     @torch.inference_mode()
     def encode(texts: list[str]) -> Floats:
         torch.set_num_threads(1)
         with tokenising:
             tokens = tokenize(texts)
-        with torch.autocast(device.type, torch.float16, enabled=precision == "float16"):
+        with computing, torch.autocast(device.type, torch.float16, enabled=precision == "float16"):
             return model.encode_text(tokens.to(device)).float().cpu().numpy()  # type: ignore[operator]
 
     return encode

@@ -23,6 +23,7 @@ __all__ = ["Compiled", "compiled", "ops", "ov"]
 logger = logging.getLogger(__name__)
 
 CHECKSUM_BYTES = 4
+KEPT_KERNELS = 200  # for each core
 
 
 class Compiled:
@@ -39,11 +40,16 @@ class Compiled:
 
 
 def compiled(
-    build: Callable[[], ov.Model], exact: bool, cache: Path | None = None, recipe: object = None
+    build: Callable[[], ov.Model],
+    exact: bool,
+    cache: Path | None = None,
+    recipe: object = None,
+    any_size: bool = False,
 ) -> Compiled:
     """The network that `build` gives, which is kept in the `cache` under its `recipe`.
 
-    Unless it is to be `exact`, it computes in bfloat16 where the processor can.
+    Unless it is to be `exact`, it computes in bfloat16 where the processor can. One that takes
+    images of `any_size` keeps only its latest kernels, since those of each size take megabytes.
     """
     core = ov.Core()
     abilities = core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
@@ -55,6 +61,8 @@ def compiled(
         "ENABLE_HYPER_THREADING": True,
         "ENABLE_CPU_PINNING": False,  # other jobs share these cores
     }
+    if any_size:
+        settings["CPU_RUNTIME_CACHE_CAPACITY"] = KEPT_KERNELS
     if not cache:
         return Compiled(core.compile_model(build(), "CPU", settings))
     machine = [ov.__version__, core.get_property("CPU", "FULL_DEVICE_NAME"), abilities, precision]
@@ -63,9 +71,12 @@ def compiled(
         return Compiled(core.import_model(stored, "CPU", settings), stored)
     logger.info("Preparing the network for this processor.")
     model = core.compile_model(build(), "CPU", settings)
-    data = model.export_model().getbuffer()
-    with atomic(path) as scratch, scratch.open("wb") as file:
-        file.writelines([data, _checksum(data)])
+    # Another job may have been quicker. On a network file system, to replace its file would
+    # crash the jobs that have mapped it.
+    if not _read(path):
+        data = model.export_model().getbuffer()
+        with atomic(path) as scratch, scratch.open("wb") as file:
+            file.writelines([data, _checksum(data)])
     return Compiled(model)
 
 

@@ -95,4 +95,5 @@ def _load(name: str) -> tuple[Compiled, list[str]]:
     letters = (
         graph.get_rt_info(["framework", "character"]).astype(str) if name == RECOGNISER else ""
     )
-    return compiled(lambda: graph, exact=False), ["", *letters.splitlines(), " "]
+    network = compiled(lambda: graph, exact=False, any_size=name == DETECTOR)
+    return network, ["", *letters.splitlines(), " "]
