@@ -16,14 +16,18 @@ from zice.images.decoding.problems import check_size, memory, unsupported
 # JPEG's start-of-frame markers. The others stand for lossless and hierarchical coding.
 FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 READABLE_FRAMES = {0xC0, 0xC1, 0xC2, 0xC9, 0xCA}
+# A JPEG is decoded at twice the size wanted, for sharpness, unless that is as large as this.
+LARGE_SIDE = 1000
 STRICT = "fail_on=error"
 
 
 def read_streamed(path: Path, side: int, box: Box | None) -> Image.Image:
     header = _header(path)
     with memory(_bytes_held(header)):
-        shrink = _jpeg_shrink(header, box or Box(0, 0, header.width, header.height), side)
-        if box or shrink > 1:
+        is_large = side >= LARGE_SIDE
+        area = box or Box(0, 0, header.width, header.height)
+        shrink = _jpeg_shrink(header, area, side if is_large else 2 * side)
+        if box or (is_large and shrink > 1):
             return render(_load(path, shrink), _meaning(header), side, box)
         image = as_srgb(
             pyvips.Image.thumbnail_source(
