@@ -35,11 +35,10 @@ def by_autograd(vectors, start):
 
 def test_the_sparse_layer_learns_what_a_weight_for_every_taxon_would():
     vectors = hierarchy_embedding(LINEAGES)
-    layer = SparseLayer(vectors, SEEN, 5)
-    assert len(layer.weight) < len(np.unique(vectors[SEEN].indices))
-    dense = torch.tensor(vectors.toarray(), dtype=torch.float32)
-    expected = by_autograd(dense, torch.zeros(dense.shape[1], 5))
-    assert expected.abs().max() > 0.05
+    start = torch.randn(vectors.shape[1], 5, generator=torch.Generator().manual_seed(0))
+    layer = SparseLayer(vectors, torch.nn.Parameter(start.clone()))
+    expected = by_autograd(torch.tensor(vectors.toarray(), dtype=torch.float32), start)
+    assert (expected - vectors @ start.numpy()).abs().max() > 0.05
     np.testing.assert_allclose(train(layer, layer.weight), expected, atol=1e-5)
 
 

@@ -44,18 +44,12 @@ class DenseLayer(nn.Module):
 
 
 class SparseLayer(nn.Module):
-    """`vectors[classes] @ weight`, with weights that start at zero.
+    """`vectors[classes] @ weight`."""
 
-    Columns that are equal in the `seen` classes get equal gradients, so their weights stay equal,
-    and are held once. Those that are zero there get no gradient, and are not held at all.
-    """
-
-    def __init__(self, vectors: sparse.csr_array, seen: Ints, dimensions: int) -> None:
+    def __init__(self, vectors: sparse.csr_array, weight: nn.Parameter) -> None:
         super().__init__()
-        groups = equal_columns(vectors[seen])
-        self.columns, self.values = map(torch.from_numpy, _padded(vectors @ groups))
-        self.copies = torch.tensor(groups.sum(axis=0), dtype=torch.float32)
-        self.weight = nn.Parameter(torch.zeros(groups.shape[1], dimensions))
+        self.columns, self.values = map(torch.from_numpy, _padded(vectors))
+        self.weight = weight
         self.weight.grad = self.gradient = torch.zeros_like(self.weight)
         self.written = torch.zeros(0, dtype=torch.int64)
 
@@ -65,8 +59,7 @@ class SparseLayer(nn.Module):
         def write_gradient(of_mapped: torch.Tensor) -> None:
             self.gradient.index_fill_(0, self.written, 0)
             self.written = columns.flatten()
-            # That of one column, not the sum over its copies, which would outweigh the decay.
-            parts = (values / self.copies[columns])[..., None] * of_mapped[:, None]
+            parts = values[..., None] * of_mapped[:, None]
             self.gradient.index_add_(0, self.written, parts.flatten(0, 1))
 
         weight = self.weight.detach()
@@ -74,17 +67,6 @@ class SparseLayer(nn.Module):
         if torch.is_grad_enabled():
             mapped.requires_grad_().register_hook(write_gradient)
         return mapped
-
-
-def equal_columns(matrix: sparse.csr_array) -> sparse.csr_array:
-    """(columns, groups): 1 where a column is in a group of equal ones. Empty ones are in none."""
-    columns = matrix.tocsc()
-    used, numbers = np.flatnonzero(np.diff(columns.indptr)), dict[tuple[bytes, bytes], int]()
-    groups = [
-        numbers.setdefault((columns.indices[s].tobytes(), columns.data[s].tobytes()), len(numbers))
-        for s in map(slice, columns.indptr[used], columns.indptr[used + 1])
-    ]
-    return sparse.csr_array((np.ones(len(used)), (used, groups)), (matrix.shape[1], len(numbers)))
 
 
 def _padded(matrix: sparse.csr_array) -> tuple[Ints, Floats]:

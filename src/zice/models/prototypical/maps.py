@@ -37,18 +37,24 @@ class Prototypes(nn.Module):
         generator: torch.Generator,
     ) -> None:
         super().__init__()
+        present = np.column_stack([(vectors != 0).sum(axis=1) > 0 for vectors in embeddings])
+        # No gradient reaches a taxon without a training species, and weight decay takes it to zero.
+        # To leave those out saves most of the work, and lets unseen congeners tie exactly.
+        embeddings = [
+            one[:, np.unique(one[seen].indices)] if isinstance(one, sparse.csr_array) else one
+            for one in embeddings
+        ]
         # One layer on the concatenation is a sum of blocks with one scale and one bias.
         total = sum(vectors.shape[1] for vectors in embeddings)
         fan_in = [vectors.shape[1] if fused else total for vectors in embeddings]
         self.maps = nn.ModuleList(
-            SparseLayer(vectors, seen, dimensions)
-            if isinstance(vectors, sparse.csr_array)
-            else DenseMap(vectors, uniform((vectors.shape[1], dimensions), n, generator))
+            (SparseLayer if isinstance(vectors, sparse.csr_array) else DenseMap)(
+                vectors, uniform((vectors.shape[1], dimensions), n, generator)
+            )
             for vectors, n in zip(embeddings, fan_in, strict=True)
         )
         biases = [uniform((dimensions,), n, generator) for n in (fan_in if fused else [total])]
         self.biases = nn.Parameter(torch.stack([*biases]))
-        present = np.column_stack([(vectors != 0).sum(axis=1) > 0 for vectors in embeddings])
         self.has_bias = torch.tensor(present).float() if fused else torch.ones(len(present), 1)
 
     def forward(self, classes: torch.Tensor) -> torch.Tensor:
