@@ -38,7 +38,7 @@ def test_the_sparse_layer_learns_what_a_weight_for_every_taxon_would():
     start = torch.randn(vectors.shape[1], 5, generator=torch.Generator().manual_seed(0))
     layer = SparseLayer(vectors, torch.nn.Parameter(start.clone()))
     expected = by_autograd(torch.tensor(vectors.toarray(), dtype=torch.float32), start)
-    assert (expected - vectors @ start.numpy()).abs().max() > 0.05
+    assert abs(expected.numpy() - vectors @ start.numpy()).max() > 0.05
     np.testing.assert_allclose(train(layer, layer.weight), expected, atol=1e-5)
 
 
