@@ -24,6 +24,9 @@ logger = logging.getLogger(__name__)
 
 CHECKSUM_BYTES = 4
 KEPT_KERNELS = 200  # for each core
+# OpenVINO's bindings let go of the GIL while they set themselves up, and deadlock if a second
+# thread then makes the same call. So each thread's first call is made alone.
+_first_use = threading.Lock()
 
 
 class Compiled:
@@ -34,8 +37,14 @@ class Compiled:
         self._stored = stored  # the model's weights point into it
 
     def __call__(self, given: np.ndarray) -> np.ndarray:
-        if not hasattr(self._own, "request"):
+        given = np.ascontiguousarray(given)
+        if hasattr(self._own, "request"):
+            return self._infer(given)
+        with _first_use:
             self._own.request = self._model.create_infer_request()
+            return self._infer(given)
+
+    def _infer(self, given: np.ndarray) -> np.ndarray:
         return self._own.request.infer([given], share_inputs=True)[0]
 
 
