@@ -15,14 +15,13 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 ZICE = Path(sys.executable).with_name("zice")
-# What the libraries may use of the processor. AVX2 is what most laptops and older clusters have.
+# What the libraries may use of the processor, by the ending of a case's name.
+# Held to AVX2, OpenVINO mixes kernels of both widths on a processor with AVX-512, and crashes.
 NATIVE: dict[str, str] = {}
-AVX2 = {
-    "ONEDNN_MAX_CPU_ISA": "AVX2",
-    "ATEN_CPU_CAPABILITY": "avx2",
-    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+PROCESSORS = {
+    "": NATIVE,
+    "-no-bfloat16": {"ONEDNN_MAX_CPU_ISA": "AVX512_CORE_VNNI"},
 }
-PROCESSORS = {"": NATIVE, "-avx2": AVX2}  # by the ending of a case's name
 
 
 class Row(NamedTuple):

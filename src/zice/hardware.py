@@ -1,7 +1,7 @@
 """What this machine can compute on. Importing torch takes seconds, so it is asked last."""
 
+import os
 import platform
-from functools import cache
 from pathlib import Path
 
 GPU_DEVICES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # of NVIDIA, AMD, and any under WSL
@@ -16,14 +16,15 @@ def has_gpu() -> bool:
     return torch.accelerator.current_accelerator(check_available=True) is not None
 
 
-@cache
+def allows_bfloat16() -> bool:
+    """False if oneDNN, which both PyTorch and OpenVINO compute with, is held back from it."""
+    return "BF16" in os.environ.get("ONEDNN_MAX_CPU_ISA", "BF16").upper()
+
+
 def has_bfloat16() -> bool:
-    """Whether the processor multiplies bfloat16, and PyTorch has not been told to hold back."""
     import torch
 
-    if torch.backends.cpu.get_cpu_capability() != "AVX512":
-        return False
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return allows_bfloat16() and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def has_int8() -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from zice.hardware import allows_bfloat16
 from zice.parallel import cores
 from zice.storage.atomic import atomic
 from zice.storage.cache import cache_key
@@ -62,7 +63,7 @@ def compiled(
     """
     core = ov.Core()
     abilities = core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-    precision = "bf16" if "BF16" in abilities and not exact else "f32"
+    precision = "bf16" if "BF16" in abilities and allows_bfloat16() and not exact else "f32"
     settings = {
         "INFERENCE_PRECISION_HINT": precision,
         "NUM_STREAMS": cores(),

@@ -124,16 +124,15 @@ def find_layout(page: Page) -> Layout:
     paper = papers[-1]
     pixels = page.pixels[paper.box.slices]
     leaf = next((one for one in papers if not one.is_dark), paper)
-    marks = None  # print may be anywhere
+    lettered = 1.0  # the share of the paper; where the ink cannot tell, print may be anywhere
     if leaf is paper and not paper.is_picture:
-        marks = [box.moved(*paper.box[:2]) for box in lettered_groups(paper.ink)]
-    has_room = marks is None or sum(box.area for box in marks) > MIN_PROSE_SHARE * paper.box.area
-    prose, line_height = _prose(page, paper) if has_room else ([], 0)
+        lettered = sum(box.area for box in lettered_groups(paper.ink)) / paper.box.area
+    prose, line_height = _prose(page, paper) if lettered > MIN_PROSE_SHARE else ([], 0)
     ink = _without(paper, prose)
     if prose and not figure_shapes(ink, pixels, line_height):
         return Layout(page=page, papers=papers, ink=ink, shapes=[], prose=prose)
 
-    words, long = large_print(page, leaf.box, marks)
+    words, long = large_print(page, leaf.box, is_likely=lettered > 0)
     prose += long
     ink = _without(paper, [*prose, *(line.box for line in words)])
     shapes = [] if paper.is_picture else figure_shapes(ink, pixels, line_height)

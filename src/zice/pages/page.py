@@ -10,7 +10,7 @@ from zice.images.reading import image_size, read_image
 
 PAGE_SIDE = 1100
 MAX_CLOSE_SIDE = 4400
-MIN_CLOSE_SCALE, MAX_ENLARGEMENT = 1.2, 1.4
+MIN_CLOSE_SCALE = 1.2
 
 
 class Page:
@@ -32,8 +32,8 @@ class Page:
         if wanted_scale < MIN_CLOSE_SCALE or max(self.size) < PAGE_SIDE:
             return self.pixels[box.slices]
         # A half or a quarter of a scan's size is the quickest to decode.
-        side, needed = max(self.scan_size), wanted_scale * PAGE_SIDE / MAX_ENLARGEMENT
-        while side > MAX_CLOSE_SIDE or side // 2 > max(needed, PAGE_SIDE):
+        side = max(self.scan_size)
+        while side > MAX_CLOSE_SIDE or side // 2 >= wanted_scale * PAGE_SIDE:
             side //= 2
         if side not in self._closer:
             self._closer[side] = np.asarray(read_image(self.location, side))

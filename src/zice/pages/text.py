@@ -12,7 +12,7 @@ from zice.pages import ocr
 from zice.pages.page import Page
 
 GLANCE_SIDE = 576  # shows all text that an encoder could read
-GLIMPSE_SIDE, GLANCE_MARGIN = 288, 16
+GLIMPSE_SIDE = GLANCE_SIDE // 2
 CLOSE_LINE_HEIGHT = 16  # small print is enlarged to this, to be found
 MIN_PRINT_CONFIDENCE, MIN_CONFIDENCE, SURE, CERTAIN, BEYOND_DOUBT = 0.5, 0.6, 0.8, 0.9, 0.96
 WIDE_STRETCH = 2.2
@@ -35,19 +35,14 @@ class Words(NamedTuple):
     letters: int  # how many of them speak for that rotation: none unless it was read surely
 
 
-def large_print(
-    page: Page, area: Box, marks: list[Box] | None = None
-) -> tuple[list[Words], list[Box]]:
+def large_print(page: Page, area: Box, is_likely: bool = True) -> tuple[list[Words], list[Box]]:
     """What shows at a glance, on paper or over a picture: words, and prose that is left unread.
 
-    Where the ink tells which `marks` may be words, the rest gets only a glimpse.
+    Unless the ink makes print likely, a glimpse at half the size must first show some.
     """
+    if not is_likely and not _lines(page, area, min(GLIMPSE_SIDE / max(area[2:]), 1)):
+        return [], []
     scale = min(GLANCE_SIDE / max(area[2:]), 1)
-    if marks is not None:
-        if not (marks := marks + _lines(page, area, min(GLIMPSE_SIDE / max(area[2:]), 1))):
-            return [], []
-        around = Box.around(marks).grown(round(GLANCE_MARGIN / scale), page.size)
-        area = around.shared_with(area) or area
     boxes = _lines(page, area, scale)
     heights = [min(box[2:]) for box in boxes if _is_long(box)]
     # A few tiny lines are all that a glance shows of dense print.
