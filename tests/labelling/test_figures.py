@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from rapidfuzz import fuzz
 from scenes import as_page, overlap, printed, with_blobs
 
 from zice.arrays import unit_rows
@@ -112,9 +113,10 @@ def test_small_print_and_numbers_are_read_from_the_full_size_scan(tmp_path, rota
     page = printed(printed(page, "1", (1050, 1270), 40), "2", (1170, 2440), 40)
     figures, lines = find(page.rotate(rotation, expand=True), tmp_path, with_sense=False)
     assert [found.rotation for _, found in figures] == [rotation] * 2
-    # Stops of a few pixels are not always read, and the key does not need them.
-    read = ["".join(filter(str.isalnum, line.text)) for line in lines]
-    assert read == ["1", "2", "1Columbamigratoria2Salmosalar"]
+    *numbers, key = (line.text for line in lines)
+    assert numbers == ["1", "2"]
+    # Processors round differently, and in print this small that can cost a letter or a stop.
+    assert fuzz.ratio(key.replace(" ", ""), "1.Columbamigratoria.2.Salmosalar.") > 95
 
 
 @pytest.mark.parametrize(
