@@ -29,5 +29,7 @@ def group_engravings(
     pairs = find_reprints(table, matrix, table["wanted"].to_numpy(), cache)
     graph = coo_array((np.ones(len(pairs)), tuple(pairs.T)), (len(table), len(table)))
     groups = connected_components(graph, directed=False)[1] if len(table) else []
-    table["engraving"] = table["digest"].groupby(np.asarray(groups)).transform("min")
+    # The first is the least. For "min" of text, pandas lends its arrays to Arrow's threads, and one
+    # that lets go of them while Python exits aborts the process.
+    table["engraving"] = table["digest"].groupby(np.asarray(groups)).transform("first")
     return table[["digest", "engraving"]]
