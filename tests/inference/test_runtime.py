@@ -10,7 +10,7 @@ def rectifier():
 
 def test_a_network_that_another_job_stored_meanwhile_is_not_replaced(tmp_path):
     def files():
-        return [path.stat().st_ino for path in (tmp_path / "networks").iterdir()]
+        return [path.stat().st_ino for path in (tmp_path / "networks").glob("*.blob")]
 
     theirs = []
 

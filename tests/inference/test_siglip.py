@@ -108,7 +108,7 @@ def test_a_prepared_network_is_kept_and_made_anew_if_it_is_damaged(tmp_path, cap
 
     first, _ = encoded()
     assert encoded() == (first, False)
-    (path,) = (tmp_path / ".cache/networks").iterdir()
+    (path,) = (tmp_path / ".cache/networks").glob("*.blob")
     data = bytearray(path.read_bytes())
     data[len(data) // 3] ^= 1
     path.unlink()

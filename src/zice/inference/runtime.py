@@ -3,7 +3,6 @@
 import logging
 import sys
 import threading
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,8 +10,8 @@ import numpy as np
 
 from zice.hardware import allows_bfloat16
 from zice.parallel import cores
-from zice.storage.atomic import atomic
 from zice.storage.cache import cache_key
+from zice.storage.mapped import cached_file
 
 # OpenVINO imports its converter if it can, and that reports each import over the network.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
@@ -23,7 +22,6 @@ __all__ = ["Compiled", "compiled", "ops", "ov"]
 
 logger = logging.getLogger(__name__)
 
-CHECKSUM_BYTES = 4
 KEPT_KERNELS = 200  # for each core
 # OpenVINO's bindings let go of the GIL while they set themselves up, and deadlock if a second
 # thread then makes the same call. So each thread's first call is made alone.
@@ -77,27 +75,11 @@ def compiled(
         return Compiled(core.compile_model(build(), "CPU", settings))
     machine = [ov.__version__, core.get_property("CPU", "FULL_DEVICE_NAME"), abilities, precision]
     path = cache / "networks" / f"{cache_key([recipe, machine])}.blob"
-    if stored := _read(path):
-        return Compiled(core.import_model(stored, "CPU", settings), stored)
-    logger.info("Preparing the network for this processor.")
-    model = core.compile_model(build(), "CPU", settings)
-    # Another job may have been quicker. On a network file system, to replace its file would
-    # crash the jobs that have mapped it.
-    if not _read(path):
-        data = model.export_model().getbuffer()
-        with atomic(path) as scratch, scratch.open("wb") as file:
-            file.writelines([data, _checksum(data)])
-    return Compiled(model)
 
+    def write(path: Path) -> None:
+        logger.info("Preparing the network for this processor.")
+        path.write_bytes(core.compile_model(build(), "CPU", settings).export_model().getbuffer())
 
-def _read(path: Path) -> ov.Tensor | None:
-    """None if the file is missing or damaged."""
-    if not path.is_file() or path.stat().st_size <= CHECKSUM_BYTES:
-        return None
-    data, checksum = np.split(np.memmap(path, mode="c"), [-CHECKSUM_BYTES])
-    is_whole = _checksum(data.data) == checksum.tobytes()
-    return ov.Tensor(np.asarray(data), shared_memory=True) if is_whole else None
-
-
-def _checksum(data: memoryview) -> bytes:
-    return zlib.crc32(data).to_bytes(CHECKSUM_BYTES)
+    data = np.memmap(cached_file(path, write, cache), mode="c")
+    stored = ov.Tensor(np.asarray(data), shared_memory=True)
+    return Compiled(core.import_model(stored, "CPU", settings), stored)
