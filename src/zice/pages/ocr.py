@@ -1,9 +1,10 @@
 """Find and read printed text with RapidOCR's models. They do not read handwriting."""
 
 import threading
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib.resources import files
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
@@ -24,6 +25,8 @@ MAX_LINE_WIDTH = 2400
 WIDTH_STEPS = 6  # for each doubling; a network is slow the first time that it meets a size
 _loading = threading.Lock()
 
+Loaded = TypeVar("Loaded")
+
 
 class Reading(NamedTuple):
     text: str
@@ -34,7 +37,7 @@ def find_lines(page: Page, box: Box, scale: float) -> list[Box]:
     """All that looks like a line of text in a part of the page, once that is scaled."""
     width, height = (max(32 * round(side * scale / 32), 32) for side in box[2:])
     pixels = _as_input(page.part(box, scale), (width, height), scale > 1)
-    lines = _lines(_network(DETECTOR)[0](pixels)[0, 0])
+    lines = _lines(_loaded(_detector)(pixels)[0, 0])
     scaled = (line.scaled((width, height), box[2:]) for line in lines)
     # The last row and column belong to a line, and tiny print cannot spare them.
     return [Box(box.x + x, box.y + y, across + 1, down + 1) for x, y, across, down in scaled]
@@ -45,7 +48,7 @@ def read_line(page: Page, box: Box, rotation: int, stretch: float = STRETCH) -> 
     line = np.rot90(page.part(box, LEGIBLE_HEIGHT / min(box.width, box.height)), -rotation // 90)
     width = np.clip(stretch * LINE_HEIGHT * line.shape[1] / line.shape[0], 16, MAX_LINE_WIDTH)
     width = round(2 ** (round(WIDTH_STEPS * np.log2(width)) / WIDTH_STEPS))
-    recogniser, letters = _network(RECOGNISER)
+    recogniser, letters = _loaded(_recogniser)
     (likelihoods,) = recogniser(_as_input(line, (width, LINE_HEIGHT)))
     # Each step along the line gives a letter or a gap. A letter may last for several steps.
     codes = likelihoods.argmax(axis=1)
@@ -58,16 +61,18 @@ def _lines(likelihood: Floats) -> list[Box]:
     cores = cv2.dilate(
         (likelihood > MIN_PIXEL_LIKELIHOOD).view(np.uint8), np.ones((2, 2), np.uint8)
     )
-    lines = []
+    lines, size = [], (cores.shape[1], cores.shape[0])
     for outline in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         short, long = sorted((rectangle := cv2.minAreaRect(outline))[1])
         if short < 3:
             continue
         corners = cv2.boxPoints(rectangle).astype(np.int32)
-        inside = cv2.fillConvexPoly(np.zeros_like(cores), corners, (1,))
-        if cv2.mean(likelihood, inside)[0] >= MIN_LINE_LIKELIHOOD:
+        bounds = Box(*cv2.boundingRect(corners))
+        box = bounds.grown(0, size)  # cut to the image
+        inside = cv2.fillConvexPoly(np.zeros_like(cores[box.slices]), corners - box[:2], (1,))
+        if cv2.mean(likelihood[box.slices], inside)[0] >= MIN_LINE_LIKELIHOOD:
             margin = round(CORE_GROWTH * short * long / (2 * (short + long)))
-            lines.append(Box(*cv2.boundingRect(corners)).grown(margin, cores.shape[::-1]))
+            lines.append(bounds.grown(margin, size))
     return lines
 
 
@@ -83,17 +88,24 @@ def _as_input(pixels: np.ndarray, size: Size, is_close: bool = True) -> np.ndarr
     return cv2.dnn.blobFromImage(scaled, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
 
 
-def _network(name: str) -> tuple[Compiled, list[str]]:
+def _loaded(load: Callable[[], Loaded]) -> Loaded:
+    """Threads that want a network at the same moment share one."""
     with _loading:
-        return _load(name)
+        return load()
 
 
 @cache
-def _load(name: str) -> tuple[Compiled, list[str]]:
-    """With the letters that its outputs stand for, if it has any."""
-    graph = ov.Core().read_model(str(files("rapidocr") / "models" / name))
-    letters = (
-        graph.get_rt_info(["framework", "character"]).astype(str) if name == RECOGNISER else ""
-    )
-    network = compiled(lambda: graph, exact=False, any_size=name == DETECTOR)
-    return network, ["", *letters.splitlines(), " "]
+def _detector() -> Compiled:
+    return compiled(partial(_graph, DETECTOR), exact=False, any_size=True)
+
+
+@cache
+def _recogniser() -> tuple[Compiled, list[str]]:
+    """With the letters that its outputs stand for."""
+    graph = _graph(RECOGNISER)
+    letters = graph.get_rt_info(["framework", "character"]).astype(str).splitlines()
+    return compiled(lambda: graph, exact=False), ["", *letters, " "]
+
+
+def _graph(name: str) -> ov.Model:
+    return ov.Core().read_model(str(files("rapidocr") / "models" / name))

@@ -21,7 +21,7 @@ class Page:
         self.image = read_image(location, PAGE_SIDE)
         self.pixels = np.asarray(self.image)
         self.size: Size = self.image.size
-        self._closer: dict[int, np.ndarray] = {}
+        self._by_side = {max(self.size): self.pixels}
 
     @cached_property
     def scan_size(self) -> Size:
@@ -35,9 +35,9 @@ class Page:
         side = max(self.scan_size)
         while side > MAX_CLOSE_SIDE or side // 2 >= wanted_scale * PAGE_SIDE:
             side //= 2
-        if side not in self._closer:
-            self._closer[side] = np.asarray(read_image(self.location, side))
-        close = self._closer[side]
+        if side not in self._by_side:
+            self._by_side[side] = np.asarray(read_image(self.location, side))
+        close = self._by_side[side]
         return close[box.scaled(self.size, close.shape[1::-1]).slices]
 
 

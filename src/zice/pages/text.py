@@ -14,6 +14,7 @@ from zice.pages.page import Page
 GLANCE_SIDE = 576  # shows all text that an encoder could read
 GLIMPSE_SIDE = GLANCE_SIDE // 2
 CLOSE_LINE_HEIGHT = 16  # small print is enlarged to this, to be found
+MAX_CLOSE_PIXELS = 1_000_000  # the detector keeps 200 MB for each million, on each core
 MIN_PRINT_CONFIDENCE, MIN_CONFIDENCE, SURE, CERTAIN, BEYOND_DOUBT = 0.5, 0.6, 0.8, 0.9, 0.96
 WIDE_STRETCH = 2.2
 SAMPLED_LINES, SAMPLE_ASPECT = 3, 10
@@ -56,7 +57,8 @@ def large_print(page: Page, area: Box, is_likely: bool = True) -> tuple[list[Wor
 
 def lines_in(page: Page, area: Box, line_height: float) -> list[Box]:
     """The lines of about that height, which is looked at closely if it is small."""
-    return ocr.find_lines(page, area, min(max(CLOSE_LINE_HEIGHT / line_height, 0.5), 3))
+    scale = min(max(CLOSE_LINE_HEIGHT / line_height, 0.5), 3)
+    return ocr.find_lines(page, area, min(scale, (MAX_CLOSE_PIXELS / area.area) ** 0.5))
 
 
 def letters_by_rotation(words: list[Words]) -> Counter[int]:
