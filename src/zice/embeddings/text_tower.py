@@ -20,6 +20,7 @@ from zice.storage.cache import cache_key, cached, folder_digests
 
 logger = logging.getLogger(__name__)
 
+TOWER_VERSION = 1  # raise it when a prompt's vector may change
 BATCH, GPU_BATCH = 16, 256
 
 
@@ -37,7 +38,7 @@ class TextTower:
         return unit_rows(vectors.reshape(len(prompts), -1).astype(np.float32))
 
     def cache_folder(self) -> Path:
-        recipe = [folder_digests(self.weights, self.cache), self._precision()]
+        recipe = [TOWER_VERSION, folder_digests(self.weights, self.cache), self._precision()]
         return self.cache / "prompts" / cache_key(recipe)
 
     def load(self) -> Callable[[list[str]], Floats]:

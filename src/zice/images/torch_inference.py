@@ -62,10 +62,7 @@ class TorchNetwork:
 
 
 def choose_device() -> torch.device:
-    gpu = (
-        torch.accelerator.current_accelerator(check_available=True) if hardware.has_gpu() else None
-    )
-    return gpu or torch.device("cpu")
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
 def _through_openvino(module: nn.Module, precision: str, cache: Path, weights: object) -> Forward:
