@@ -92,6 +92,9 @@ def test_label_fails_where_no_file_could_be_read(commands, tmp_path, capsys):
     assert pd.read_csv("out.csv")["problem"].notna().tolist() == [True]
     Image.new("RGB", (300, 300), "white").save("scan.jpg")
     assert main(command) == 0
+    labels = (tmp_path / "out.csv").read_bytes()
+    (tmp_path / "scan.jpg").write_bytes(b"no picture")
+    assert main(command) == 1 and (tmp_path / "out.csv").read_bytes() == labels
 
 
 def test_a_strange_file_in_the_cache_folder_stays(tmp_path):

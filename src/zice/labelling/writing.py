@@ -32,9 +32,12 @@ def write_labels(
     if labeller.model.synthetic:
         logger.warning("This model learnt from the synthetic demo; on real scans it means nothing.")
     labeller.label(scans, whole)
-    with making_file(labels, "label"):
-        _write_table(labeller, scans, columns, labels)
-    if all(scan.problem not in (None, BLANK) for scan in scans):
+    has_failed = all(scan.problem not in (None, BLANK) for scan in scans)
+    # A drive that is not mounted must not cost the labels of an earlier run.
+    if not (has_failed and labels.is_file()):
+        with making_file(labels, "label"):
+            _write_table(labeller, scans, columns, labels)
+    if has_failed:
         raise ZiceError(f"No file could be read. {scans[0].file}: {scans[0].problem}")
     if review:
         if len(scans) > MAX_REVIEWED:
