@@ -5,6 +5,7 @@ import platform
 from pathlib import Path
 
 GPU_DEVICES = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # of NVIDIA, AMD, and any under WSL
+WITHOUT_BFLOAT16 = {"SSE41", "AVX", "AVX2", "AVX2_VNNI", "AVX512_CORE", "AVX512_CORE_VNNI"}
 
 
 def has_gpu() -> bool:
@@ -16,9 +17,13 @@ def has_gpu() -> bool:
     return torch.accelerator.current_accelerator(check_available=True) is not None
 
 
+def instruction_limit() -> str:
+    """What oneDNN, which both PyTorch and OpenVINO compute with, is held to, if anything."""
+    return os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper()
+
+
 def allows_bfloat16() -> bool:
-    """False if oneDNN, which both PyTorch and OpenVINO compute with, is held back from it."""
-    return "BF16" in os.environ.get("ONEDNN_MAX_CPU_ISA", "BF16").upper()
+    return instruction_limit() not in WITHOUT_BFLOAT16
 
 
 def has_bfloat16() -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from zice.hardware import allows_bfloat16
+from zice.hardware import allows_bfloat16, instruction_limit
 from zice.parallel import cores
 from zice.storage.cache import cache_key
 from zice.storage.mapped import cached_file
@@ -73,8 +73,8 @@ def compiled(
         settings["CPU_RUNTIME_CACHE_CAPACITY"] = KEPT_KERNELS
     if not cache:
         return Compiled(core.compile_model(build(), "CPU", settings))
-    machine = [ov.__version__, core.get_property("CPU", "FULL_DEVICE_NAME"), abilities, precision]
-    path = cache / "networks" / f"{cache_key([recipe, machine])}.blob"
+    processor = [core.get_property("CPU", "FULL_DEVICE_NAME"), abilities, instruction_limit()]
+    path = cache / "networks" / f"{cache_key([recipe, ov.__version__, processor, precision])}.blob"
 
     def write(path: Path) -> None:
         logger.info("Preparing the network for this processor.")
