@@ -38,6 +38,7 @@ DATASET = OUT / "dataset"
 CACHE = CONFIG.cache_folder
 KINDS = ["illustrations", "photographs", "verification"]
 MIN_GPU_JOB_MB = 12000  # CUDA's libraries alone take gigabytes of the host's memory
+READING_MB = 6000  # to read pages on 8 threads, each of which has its own OCR buffers
 ENVIRONMENT = f"{workflow.basedir}/envs/zice.yaml"
 
 USES_CONDA = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)

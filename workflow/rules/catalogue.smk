@@ -72,7 +72,7 @@ rule inspect_images:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=2000,
+        mem_mb=READING_MB,
         runtime=240,
     params:
         **stage("dataset.inspect_images", lambda w: dict(kind=w.kind, cache=CACHE)),

@@ -89,7 +89,7 @@ rule label_shard:
         ENVIRONMENT
     threads: 8
     resources:
-        **on_gpu(mem_mb=4000),
+        **on_gpu(mem_mb=READING_MB),
         runtime=480,
     params:
         **stage(
@@ -117,7 +117,7 @@ rule label:
         ENVIRONMENT
     threads: 8
     resources:
-        **growing(on_gpu(mem_mb=3000, wanted=LABELLING.shards == 1), mb_for_scans),
+        **growing(on_gpu(READING_MB) if LABELLING.shards == 1 else {"mem_mb": 3000}, mb_for_scans),
         runtime=480,
     params:
         **stage(
