@@ -115,11 +115,13 @@ def match(
     names: Iterable[str] | pd.DataFrame | PathLike,
     backbone: PathLike,
     *,
+    suggestions: bool = True,
     cache: PathLike | None = None,
 ) -> pd.DataFrame:
     """What each name means in `backbone`, GBIF's backbone.zip: the table of `zice match`.
 
-    `names` are a list, a table with `name`, or the path of a file that holds either.
+    `names` are a list, a table with `name`, or the path of a file that holds either. Without
+    `suggestions` for the names that match nothing, it is quicker.
     """
     if isinstance(names, str) and not os.path.lexists(names):
         raise ZiceError(f"There is no file `{names}`. Give names in a list, even a single one.")
@@ -130,9 +132,8 @@ def match(
     if "name" not in table:
         raise ZiceError(f"The table has no column `name`, only {', '.join(map(str, table))}.")
     index = open_dump(Path(backbone), cache_folder(_path(cache)))
-    return match_table(table.astype({"name": "str"}).reset_index(drop=True), index).set_axis(
-        table.index
-    )
+    given = table.astype({"name": "str"}).reset_index(drop=True)
+    return match_table(given, index, suggestions).set_axis(table.index)
 
 
 def export(

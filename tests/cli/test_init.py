@@ -109,5 +109,8 @@ def test_names_match_from_a_list_a_table_or_a_file():
     Path("names.txt").write_text("Corvus corax L.\n")
     for names in (["Corvus corax L."], "names.txt"):
         assert zice.match(names, "backbone.zip")["species"].tolist() == ["Corvus corax"]
+    slip = ["Corvus coraxx"]
+    assert zice.match(slip, "backbone.zip")["suggestions"].notna().all()
+    assert zice.match(slip, "backbone.zip", suggestions=False)["suggestions"].isna().all()
     with pytest.raises(zice.ZiceError, match="in a list"):
         zice.match("Corvus corax", "backbone.zip")
