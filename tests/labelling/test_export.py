@@ -49,7 +49,7 @@ def terms(row):
     return {term.rpartition("/")[2]: cell for term, cell in row.data.items()}
 
 
-def test_an_independent_reader_gets_the_whole_archive(tmp_path):
+def test_an_independent_reader_gets_the_whole_archive(tmp_path, caplog):
     record = {"identifier": "OBJ 1", "date": "1840-48", "url": "https://example.org/a.jpg"}
     record |= {"licence": "CC0", "credit": "=Gould", "artist": 'The "elder",\nwho drew it'}
     record |= {"master": "S:\\private\\a.tif", "note": "See /home/private/a.tif"}
@@ -62,6 +62,7 @@ def test_an_independent_reader_gets_the_whole_archive(tmp_path):
         files += ["--decisions", saved(decisions(act(by, name)), tmp_path / f"{by}.csv")]
     output = tmp_path / "out.zip"
     assert command(*files, *ABOUT, "--output", output) == 0
+    assert "Records: 2, of which verified by a person: 1, disputed: 0" in caplog.text
 
     with DwCAReader(output) as archive:
         reviewed, unreviewed = archive.rows

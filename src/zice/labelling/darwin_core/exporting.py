@@ -1,6 +1,7 @@
 """Export labels and decisions as Darwin Core."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ import pandas as pd
 
 from zice.config.publication import Publication
 from zice.labelling.darwin_core.archive import write_archive
+from zice.labelling.darwin_core.identifications import BY_MACHINE, DISPUTED, VERIFIED
 from zice.labelling.darwin_core.identifiers import occurrence_ids
 from zice.labelling.darwin_core.joining import join
 from zice.labelling.darwin_core.labels import LabelledScan, read_labels
@@ -58,6 +60,8 @@ def export_labels(
             write_archive(records, publication, output)
             for gap in _gaps(records, publication):
                 logger.warning(gap)
+    if outputs:
+        logger.warning(_summary(records, outputs))
     _warn_of_paths(scans)
     _list(problems + shared, outputs[0].with_suffix(".to_check.csv") if outputs else None)
     return records.occurrences
@@ -77,6 +81,15 @@ def _with_listed_lineages(acts: list[Act], scans: list[LabelledScan]) -> list[Ac
         else act
         for act in acts
     ]
+
+
+def _summary(records: Records, outputs: Sequence[Path]) -> str:
+    counts = Counter(records.occurrences["identificationVerificationStatus"])
+    return (
+        f"Records: {counts.total():,}, of which verified by a person: {counts[VERIFIED]:,}, "
+        f"disputed: {counts[DISPUTED]:,}, and named only by the model: {counts[BY_MACHINE]:,}.\n"
+        f"See {' and '.join(map(str, outputs))}"
+    )
 
 
 def _gaps(records: Records, publication: Publication) -> Iterator[str]:
