@@ -167,6 +167,33 @@ def test_all_is_in_view_at_once(browser, mixed, size):
     assert browser.js("$('about').scrollTop") == 0
 
 
+@pytest.mark.parametrize("size", [LAPTOP, TABLET], ids=["laptop", "tablet"])
+def test_a_message_lies_on_the_scan_even_below_a_notice(browser, crows, size):
+    browser.open(crows.page, "Ada")
+    browser.resize(size)
+    browser.click("#start")
+    browser.load(crows.labels)
+    browser.press("\n")
+    said, scan = (browser.find(selector).rect for selector in ("#said", "#scan"))
+    assert scan["height"] / 2 < said["y"] - scan["y"] < scan["height"] - said["height"]
+
+
+def test_an_enlarged_detail_stays_in_view_when_a_reference_opens(browser, crows):
+    browser.open(crows.page)
+    browser.click("#start")
+    browser.press("++")
+    browser.drag([(300, 300), (340, 280)])
+
+    def view():
+        box, scan = (browser.find(selector).rect for selector in (".box.own", "#scan"))
+        return box["width"], box["x"] - scan["x"] - scan["width"] / 2
+
+    before = view()
+    browser.press("=")
+    eventually(lambda: len(browser.js("[...$('reference').querySelectorAll('image')]")), 1)
+    eventually(view, pytest.approx(before, abs=2))
+
+
 def test_the_scan_pans_and_zooms_with_a_reference_beside_it(browser, crows):
     browser.open(crows.page)
     browser.click("#start")

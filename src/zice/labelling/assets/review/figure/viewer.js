@@ -38,7 +38,7 @@ class Viewer {
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
       this.zoom(Math.exp(-pixels / 400), this.point(event));
     }, { passive: false });
-    new ResizeObserver(() => this.target && this.fit(this.target, this.rotation)).observe(frame.parentElement);
+    new ResizeObserver(() => this.target && this.resize()).observe(frame.parentElement);
   }
 
   clear() {
@@ -74,26 +74,34 @@ class Viewer {
   }
 
   fit(box, rotation) {
-    Object.assign(this, { target: box, rotation });
+    Object.assign(this, { target: box, rotation, isMoved: false });
     const [x, y, width, height] = box;
     this.set(new DOMMatrix().translate(this.area.width / 2, this.area.height / 2)
       .scale(this.scaleFor(box)).rotate(rotation).translate(-x - width / 2, -y - height / 2));
   }
 
+  // What a person has brought to the middle of the frame stays there, at its size.
+  resize() {
+    if (this.isMoved) this.pan(this.area.width / 2 - this.middle.x, this.area.height / 2 - this.middle.y);
+    else this.fit(this.target, this.rotation);
+  }
+
   set(matrix) {
     // Some of the picture always stays in the middle of the frame.
     const [x, y, width, height] = mapBox(matrix, [0, 0, ...this.size]);
-    const [middle, centre] = [this.area.width / 2, this.area.height / 2];
-    this.matrix = new DOMMatrix().translate(middle - clamp(middle, x, x + width), centre - clamp(centre, y, y + height)).multiply(matrix);
+    const middle = this.middle = { x: this.area.width / 2, y: this.area.height / 2 };
+    this.matrix = new DOMMatrix().translate(middle.x - clamp(middle.x, x, x + width), middle.y - clamp(middle.y, y, y + height)).multiply(matrix);
     this.stage.setAttribute("transform", this.matrix.toString());
   }
 
   pan(across, down) {
+    this.isMoved = true;
     this.set(new DOMMatrix().translate(across, down).multiply(this.matrix));
   }
 
   zoom(factor, { x, y } = { x: this.area.width / 2, y: this.area.height / 2 }) {
     if (!this.target) return;
+    this.isMoved = true;
     const scale = Math.hypot(this.matrix.a, this.matrix.b);
     const most = Math.max(Viewer.MAX_SCALE, this.scaleFor(this.target));
     const by = clamp(scale * factor, this.scaleFor([0, 0, ...this.size]), most) / scale;
