@@ -12,7 +12,7 @@ from zice.cli.main import main
 from zice.config.loading import load_config
 from zice.config.models import Tree
 from zice.dataset.inferred import open_plates, recovered, with_inferred
-from zice.dataset.selection import name_problems
+from zice.dataset.selection import UNNAMED, fold_engravings, name_problems
 from zice.errors import ZiceError
 from zice.labelling.building import own_exemplars, species_table
 from zice.labelling.listing import list_scans
@@ -135,16 +135,23 @@ def test_inferred_plates_are_marked_count_once_and_leave_the_split_alone(collect
     assert recovered(with_inferred(plates, only_suggested(found))).empty
 
 
-def test_a_books_unnamed_pages_are_neither_names_to_check_nor_plates_left_out(backbone):
-    plates = match_names(["", "", "Vetus x", ""], backbone).assign(
+def test_unnamed_scans_are_neither_names_to_check_nor_plates_left_out(backbone):
+    plates = match_names(["", "Vetus y", "Vetus x", ""], backbone).assign(
         file=[*(f"book.pdf#page={n}" for n in (1, 2, 3)), "a.jpg"],
         problem=pd.Series(dtype="str"),
         split=pd.Series(dtype="str"),
     )
     plates["problem"] = name_problems(plates, follow_synonyms=True)
-    assert open_plates(plates)["file"].tolist() == ["book.pdf#page=3", "a.jpg"]
+    assert open_plates(plates)["file"].tolist() == ["book.pdf#page=2", "book.pdf#page=3"]
     assert counts(plates).startswith("Of 2 plates") and "2 were left out" in counts(plates)
-    assert counts(plates).endswith("have no name (2).")
+    assert counts(plates).endswith("gives no name (2).")
+
+
+def test_an_unnamed_scan_is_no_rival_to_the_name_that_a_review_gave_it(backbone):
+    plates = match_names(["", "Vetus x"], backbone).assign(
+        file="a.jpg", digest="a", engraving="a", reviewed=[False, True], problem=[UNNAMED, None]
+    )
+    assert fold_engravings(plates)["other_names"].isna().all()
 
 
 def test_the_list_to_check_works_as_the_corrections_table(collection, backbone, tmp_path):

@@ -6,7 +6,7 @@ from zice.ranks import LEVELS
 from zice.taxonomy.tree import finest_taxon
 
 COPY_OF = "a copy of "
-UNNAMED_PAGE = "a page of a book, without a name"
+UNNAMED = "the catalogue gives no name"
 
 
 def name_problems(images: pd.DataFrame, follow_synonyms: bool) -> pd.Series:
@@ -15,8 +15,7 @@ def name_problems(images: pd.DataFrame, follow_synonyms: bool) -> pd.Series:
     by_name = images["outcome"].isin(unusable) | finest_taxon(images).isna()
     reasons = {"synonym": "the name is a synonym", "higher": "the name gives no phylum"}
     reason = images["outcome"].map(lambda outcome: reasons.get(outcome, f"the name is {outcome}"))
-    is_page = images["file"].str.contains("#page=", regex=False)
-    reason = reason.mask(is_page & (images["name"].fillna("") == ""), UNNAMED_PAGE)
+    reason = reason.mask(images["name"].fillna("") == "", UNNAMED)
     return images["problem"].fillna(reason.astype("str").where(by_name))
 
 
@@ -27,8 +26,8 @@ def fold_engravings(plates: pd.DataFrame) -> pd.DataFrame:
     Otherwise two species for one engraving cannot both be right, and neither is used.
     """
     plates = plates.assign(other_names=pd.Series(dtype="str"))
-    copies = plates[plates["engraving"].notna() & plates.duplicated("engraving", keep=False)]
-    for _, group in copies.groupby("engraving"):
+    named = plates[plates["engraving"].notna() & (plates["problem"] != UNNAMED)]
+    for _, group in named[named.duplicated("engraving", keep=False)].groupby("engraving"):
         names = finest_taxon(group).fillna(group["name"])
         if names.nunique() > 1:
             plates.loc[group.index, "other_names"] = [

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from zice.dataset.inferred import INFERRED, recovered
-from zice.dataset.selection import UNNAMED_PAGE
+from zice.dataset.selection import UNNAMED
 from zice.taxonomy.backbone import Backbone
 from zice.taxonomy.corrections import correction_key
 from zice.taxonomy.matching import match_names
@@ -50,12 +50,12 @@ def names_to_check(plates: pd.DataFrame, found: pd.DataFrame, backbone: Backbone
 
 def counts(plates: pd.DataFrame) -> str:
     """How many plates were used, recovered and left, in words."""
-    unnamed = plates["problem"] == UNNAMED_PAGE
-    pages = f" That is apart from pages of books that have no name ({unnamed.sum():,})."
+    unnamed = plates["problem"] == UNNAMED
+    apart = f" That is apart from scans that the catalogue gives no name ({unnamed.sum():,})."
     plates = plates[~unnamed]
     used, inferred = plates["split"].count(), recovered(plates)
     return (
         f"Of {len(plates):,} plates, {used:,} were used under their own names, {len(inferred):,} "
         f"were recovered from old names ({inferred['species'].count():,} to species), and "
-        f"{len(plates) - used - len(inferred):,} were left out.{pages if unnamed.any() else ''}"
+        f"{len(plates) - used - len(inferred):,} were left out.{apart if unnamed.any() else ''}"
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from zice.dataset.selection import COPY_OF, UNNAMED_PAGE, problem_kinds
+from zice.dataset.selection import COPY_OF, UNNAMED, problem_kinds
 from zice.labelling.old_names.checklist import counts
 from zice.report.cards import gallery
 from zice.report.html.page import Block, Command, Heading, Section
@@ -17,7 +17,7 @@ from zice.taxonomy.corrections import EXCLUDED
 # By how the problem begins. Any other problem is with the file.
 REMEDIES = {
     "a copy": "Nothing. Each picture counts once.",
-    UNNAMED_PAGE: "Nothing, unless it is a plate. Then name it in the catalogue or in a review.",
+    UNNAMED: "Nothing, unless it is a plate. Then name it in the catalogue or in a review.",
     "the name is unmatched": "The taxonomy lacks it. Give today's name as a correction.",
     "the name is ambiguous": "It has several meanings. Give the right one as a correction.",
     "the name is a synonym": "Set taxonomy.follow_synonyms, or give today's name as a correction.",
