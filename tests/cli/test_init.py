@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from deciding import act, decisions, saved
 
 import zice
 from zice.cli.main import main
@@ -91,6 +92,15 @@ def test_a_config_that_would_not_work_is_not_written(arguments, message, capsys)
     Path("elsewhere.csv").write_text("file,name\na.jpg,Corvus corax\n")
     assert main(["init", *arguments]) == 1
     assert message in capsys.readouterr().err and not Path("config.yaml").exists()
+
+
+def test_plates_need_no_names_where_a_review_has_named_them():
+    write_plates("unnamed", "a.jpg")
+    Path("plates.csv").write_text("file\nunnamed/a.jpg\n")
+    saved(decisions(act("Ana", "Pica pica")), Path("ana.csv"))
+    assert main(["init", "plates.csv", "--decisions", "absent.csv"]) == 1
+    assert main(["init", "plates.csv", "--decisions", "ana.csv"]) == 0
+    assert written().illustrations.decisions == [Path("ana.csv")]
 
 
 def test_the_user_s_config_is_never_replaced(capsys):

@@ -39,6 +39,7 @@ NEXT = [
 def write_first_config(
     plates: Path,
     columns: dict[str, str],
+    decisions: list[Path],
     backbone: Path | None,
     name: str | None,
     cache: Path | None,
@@ -53,9 +54,10 @@ def write_first_config(
         )
     if not backbone:
         backbone = next(filter(Path.is_file, [DUMP, plates.parent / DUMP]), None)
+    given = {"path": str(plates), "columns": columns, "decisions": list(map(str, decisions))}
     settings: dict[str, Any] = {
         "name": name or _slug(plates.resolve().stem),
-        "illustrations": {"path": str(plates)} | ({"columns": columns} if columns else {}),
+        "illustrations": {key: value for key, value in given.items() if value},
     }
     settings |= {"taxonomy": {"backbone": str(backbone)}} if backbone else {"gbif": {"use": "dump"}}
     settings |= {"cache": str(cache)} if cache else {}
@@ -70,7 +72,7 @@ def write_first_config(
 
 
 def _check(config: Config, plates: Path) -> list[str]:
-    table = read_collection(config.illustrations)
+    table = read_collection(config.illustrations, named=not config.illustrations.decisions)
     if table.empty:
         raise ZiceError(f"{plates} holds no plates.")
     local = table.dropna(subset="path")
@@ -95,10 +97,11 @@ def _check_names(table: pd.DataFrame, config: Config, plates: Path) -> list[str]
     found = best_reading(match_names(readings, index, suggest=False).set_axis(readings.index))
     is_species = found["species"].notna()
     is_name = (found["outcome"] != "unmatched") | found["name"].map(looks_like_a_species)
-    if not is_name.any():
+    if not is_name.any() and not config.illustrations.decisions:
         raise ZiceError(
             f"No plate in {plates} has a scientific name: the first is `{found['name'].iloc[0]}`. "
-            "Scans without names need no config; give them to `zice label`."
+            "Give scans without names to `zice label`, which needs no config. To learn from your "
+            "review of them, add `--decisions`."
         )
     known = "the backbone" if dump else "the starter model"
     lines = [f"  of a species that {known} knows: {is_species.sum():,}"]

@@ -16,6 +16,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_columns(parser)
     parser.add_argument(
+        "--decisions",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="exports of the review page to learn from; the plates then need no names",
+    )
+    parser.add_argument(
         "--backbone",
         type=Path,
         metavar="FILE",
@@ -28,10 +37,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(
     plates: Path,
     columns: dict[str, str],
+    decisions: list[Path],
     backbone: Path | None,
     name: str | None,
     cache: Path | None,
 ) -> None:
     from zice.cli.first_config import write_first_config
 
-    print(*write_first_config(plates, columns, backbone, name, cache), sep="\n")
+    print(*write_first_config(plates, columns, decisions, backbone, name, cache), sep="\n")

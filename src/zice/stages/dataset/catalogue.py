@@ -22,7 +22,8 @@ def run(
     network: NetworkSettings | None = None,
 ) -> None:
     network = network or NetworkSettings(cache=cache_folder(None))
-    parts = [list_collection(collection, kind != "verification", network)]
+    needs_names = kind != "verification" and not decisions
+    parts = [list_collection(collection, needs_names, network)]
     parts += [as_catalogue(pd.read_parquet(listing)) for listing in listings]
     for named in map(pd.read_parquet, decisions):
         parts.append(as_catalogue(named, reviewed=True).join(named["decided_lineage"]))
