@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from deciding import act, decisions, saved
+from workflows import snakemake
 
 import zice
 from zice.cli.main import main
@@ -99,8 +100,10 @@ def test_plates_need_no_names_where_a_review_has_named_them():
     Path("plates.csv").write_text("file\nunnamed/a.jpg\n")
     saved(decisions(act("Ana", "Pica pica")), Path("ana.csv"))
     assert main(["init", "plates.csv", "--decisions", "absent.csv"]) == 1
-    assert main(["init", "plates.csv", "--decisions", "ana.csv"]) == 0
-    assert written().illustrations.decisions == [Path("ana.csv")]
+    assert main(["init", "plates.csv", "--decisions", "ana.csv", "--cache", "cache"]) == 0
+    snakemake(Path.cwd(), listed := "results/plates/catalogue/illustrations.parquet")
+    assert pd.read_parquet(listed)["file"].tolist() == ["unnamed/a.jpg"]
+    assert Path("results/plates/decisions_to_check.csv").exists()
 
 
 def test_the_user_s_config_is_never_replaced(capsys):

@@ -86,8 +86,9 @@ def files_of(kind):
     """The user's tables, and every image on disk that they name."""
     from zice.sources.catalogue import local_files
 
-    listed = or_exit(local_files, getattr(CONFIG, kind), kind != "verification")
-    return listed + (files_of_decisions() if decided("named", kind) else [])
+    is_decided = bool(decided("named", kind))
+    listed = or_exit(local_files, getattr(CONFIG, kind), kind != "verification" and not is_decided)
+    return listed + (files_of_decisions() if is_decided else [])
 
 
 def not_animal_files(_):
