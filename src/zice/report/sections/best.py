@@ -17,7 +17,7 @@ INGREDIENTS = {
     "majority": "The majority guess",
     "paper": "The paper's model",
     "tree_inception": "Gaussians on the tree instead",
-    "tree_image_text": "With the image-text encoder on the whole plate",
+    "tree_image_text": "With the image-text encoder on the drawing",
     "tree_stacked": "And weights fitted out of fold",
     "tree_photographs": "And photographs",
     "tree_aligned": "And photographs aligned to plates",
