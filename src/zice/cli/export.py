@@ -3,22 +3,14 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from zice.cli.options import add_model
+from zice.cli.options import add_decisions, add_model
 from zice.storage.outputs import check_output
 from zice.storage.ownership import making_file
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("labels", type=Path, nargs="+", metavar="LABELS.csv")
-    parser.add_argument(
-        "--decisions",
-        type=Path,
-        action="extend",
-        nargs="+",
-        default=[],
-        metavar="FILE.csv",
-        help="from the review page; any number, in any order",
-    )
+    add_decisions(parser, "from the review page; any number, in any order")
     parser.add_argument(
         "--output",
         required=True,

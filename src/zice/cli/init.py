@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from zice.cli.options import add_cache
+from zice.cli.options import add_cache, add_decisions
 from zice.cli.scan_options import add_columns
 
 
@@ -15,15 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a table of `file` and `name`, or a folder whose files are named after their species",
     )
     add_columns(parser)
-    parser.add_argument(
-        "--decisions",
-        type=Path,
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="FILE",
-        help="exports of the review page to learn from; the plates then need no names",
-    )
+    add_decisions(parser, "exports of the review page to learn from; the plates then need no names")
     parser.add_argument(
         "--backbone",
         type=Path,

@@ -25,6 +25,18 @@ def add_cache(parser: ArgumentParser) -> None:
     )
 
 
+def add_decisions(parser: ArgumentParser, help: str) -> None:
+    parser.add_argument(
+        "--decisions",
+        type=Path,
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE.csv",
+        help=help,
+    )
+
+
 def add_table(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--output", type=Path, metavar="FILE.csv", help="instead of standard output"
