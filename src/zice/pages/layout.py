@@ -20,7 +20,7 @@ from zice.pages.text import Words, is_legible, large_print, read_boxes
 
 # Part of the key of the caches of drawings and figures. Raise it when this package gives other
 # results for the same file; tests/pages/test_layout.py notices.
-LAYOUT_VERSION = 4
+LAYOUT_VERSION = 5
 
 ENCODED_SIDE = 448  # a smaller figure is cut from a closer reading of the scan
 MARGIN = 0.03
