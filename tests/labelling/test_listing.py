@@ -9,13 +9,15 @@ from books import assert_shows, encoded, image_3, manifest_3, picture, scanned, 
 from loopback.network import quick_network
 from loopback.server import Server
 
-from zice.cli.recovery import lost_downloads
+from zice.cli.results_folder import claim
 from zice.config.data import Collection
+from zice.dataset.lost_downloads import lost_downloads
 from zice.errors import ZiceError
 from zice.images.reading import read_image
 from zice.labelling.listing import list_scans
 from zice.sources.scans import split_page
 from zice.stages.dataset import catalogue, download
+from zice.storage.ownership import making_file, making_folder
 
 
 @pytest.fixture(autouse=True)
@@ -73,6 +75,18 @@ def test_a_folders_books_are_expanded_and_a_damaged_one_is_one_row():
     assert scans["Aves/book.zip#page=2"].record == {"page_label": "p5.jpg"}
     assert_shows(read_image(scans["Aves/book.pdf#page=3"].location), picture(2))
     assert listed("Aves/book.pdf#page=4")["Aves/book.pdf#page=4"].problem.endswith("no page 4")
+
+
+def test_zices_own_pages_and_results_are_no_scans_unless_they_are_named():
+    before = set(listed("Aves"))
+    with making_folder(Path("Aves/review"), "label") as scratch:
+        picture(1).save(scratch / "copy.jpg")
+    with claim(Path("Aves/results/museum"), is_demo=False):
+        picture(2).save("Aves/results/museum/figure.png")
+    with making_file(table := Path("Aves/labels.csv"), "label"):
+        table.write_text("file")
+    assert set(listed("Aves", skip=[table])) == before
+    assert set(listed("Aves/review")) == {"Aves/review/copy.jpg"}
 
 
 def test_a_books_row_stands_for_its_pages_but_its_name_is_not_theirs():

@@ -22,7 +22,7 @@ from workflows import (
     write_config,
 )
 
-from zice.cli.recovery import lost_downloads
+from zice.dataset.lost_downloads import lost_downloads
 from zice.storage.cache import file_digests
 
 FEATURES = "results/museum/dataset/features/inception/illustrations"
@@ -80,7 +80,8 @@ def test_a_full_disk_is_named_and_finished_work_is_kept(run_copy, finished_run):
     parts = {part: table[table["key"].str[:64].isin(used)] for part, table in parts.items()}
     part = max(parts, key=lambda part: len(parts[part]))
     done = pd.concat(parts.values())[:64].to_parquet()
-    if os.system(f"mount -t tmpfs -o size={len(done) + 4096} tmpfs {features} 2>/dev/null"):
+    # Not one page is to spare, or a slow run's first save, of a single plate, would fit.
+    if os.system(f"mount -t tmpfs -o size={len(done)} tmpfs {features} 2>/dev/null"):
         pytest.skip("needs the right to mount a small file system")
     try:
         part.parent.mkdir()

@@ -3,7 +3,7 @@
 from snakemake.io import _IOFile
 
 from zice.storage import ownership
-from zice.cli.recovery import lost_downloads
+from zice.dataset.lost_downloads import lost_downloads
 from zice.cli.results_folder import check_demo_may_write, claim
 
 # Tables that name a lost download count as missing, so a job that needs them has it fetched again.

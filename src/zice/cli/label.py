@@ -6,7 +6,6 @@ from pathlib import Path
 from zice.cli.options import add_cache, add_model, check_review
 from zice.cli.scan_options import add_scans
 from zice.storage.outputs import check_output
-from zice.storage.ownership import record_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,7 +50,7 @@ def main(
     from zice.storage.tables import read_lines
 
     reader = open_reader(model, cache)
-    skip = [output, record_of(output), *filter(None, [model, review, candidates])]
+    skip = [output, *filter(None, [model, review, candidates])]
     listed, kept_columns = list_scans(scans, reader.cache, skip, columns)
     names = read_lines(candidates) if candidates else None
     labeller = Labeller(reader, top, within, names, reliability)

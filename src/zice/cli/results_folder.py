@@ -7,8 +7,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from zice.errors import ZiceError
 from zice.storage.atomic import save_text
-
-ORIGIN = ".origin"
+from zice.storage.ownership import ORIGIN
 
 
 def check_demo_may_write(results: Path) -> None:
@@ -37,4 +36,5 @@ def _is_real(results: Path) -> bool:
         return True
     if (results / ORIGIN).exists():
         return (results / ORIGIN).read_text() != "demo"
+    # Release 0.1 did not note the origin, but only its demo has `inputs`.
     return any(results.glob("[!.]*")) and not (results / "inputs").exists()

@@ -7,7 +7,7 @@ from pathlib import Path
 from zice.cli.options import add_cache, add_model, add_table, check_review, put_table
 from zice.cli.scan_options import add_scans
 from zice.storage.outputs import check_output
-from zice.storage.ownership import making_folder, record_of
+from zice.storage.ownership import making_folder
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def main(
     from zice.labelling.search import Searcher, figure_table, write_gallery
 
     reader = open_reader(model, cache)
-    skip = filter(None, [output, output and record_of(output), review, model])
+    skip = filter(None, [output, review, model])
     listed, kept_columns = list_scans(scans, reader.cache, list(skip), columns)
     examples = None if like is None else list_scans(like, reader.cache)[0]
     ranking = Searcher(reader).search(listed, text, examples, top, whole)

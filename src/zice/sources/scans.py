@@ -6,9 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-# Written by operating systems, file servers and picture viewers, and never a scan.
+from zice.storage.ownership import ORIGIN, RECORD
+
+# Written by operating systems, file servers, picture viewers and ZICE, and never a scan.
 CLUTTER_FILES = re.compile(
-    r"\.DS_Store|\._.*|\.git|(eh)?Thumbs\.db|desktop\.ini|\.directory|\.picasa\.ini|Icon\r", re.I
+    r"\.DS_Store|\._.*|\.git|(eh)?Thumbs\.db|desktop\.ini|\.directory|\.picasa\.ini|Icon\r"
+    rf"|.*{re.escape(RECORD)}",
+    re.I,
 )
 # Hidden folders, and those that hold thumbnails, deleted files or snapshots under a visible name.
 CLUTTER_FOLDERS = re.compile(
@@ -57,13 +61,13 @@ class Location(NamedTuple):
 def walk(folder: Path) -> Iterator[Path]:
     """Every file below a folder, in a stable order, then any folder that cannot be opened.
 
-    Linked folders are entered once.
+    Linked folders are entered once, and ZICE's own review pages and results not at all.
     """
-    visited = set()
+    visited: set[str] = set()
     failures: list[OSError] = []
     for parent, folders, files in os.walk(folder, followlinks=True, onerror=failures.append):
         real = os.path.realpath(parent)
-        if real in visited:
+        if real in visited or (visited and (RECORD in files or ORIGIN in files)):
             folders.clear()
             continue
         visited.add(real)

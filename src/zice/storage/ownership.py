@@ -19,6 +19,7 @@ from zice.storage.atomic import atomic, save_text
 logger = logging.getLogger(__name__)
 
 RECORD = ".made-by-zice"
+ORIGIN = ".origin"  # in a results folder: whether it is the demo's
 SCRATCH = ".partial-zice"
 TIMESTAMP = ".snakemake_timestamp"
 # Nobody edits these by hand, so as outputs of their own they need no record.
@@ -91,7 +92,7 @@ def remove(output: Path, stage: str) -> None:
         return
     timestamp = output / TIMESTAMP
     if timestamp.exists() and not record_of(output).exists():
-        # Without a record, what dates from the last job is likely ours, but not surely.
+        # Release 0.1 kept no records. What dates from its last job is likely ours, but not surely.
         finished = timestamp.stat().st_mtime
         timestamp.unlink()
         _keep(output, [file for file in _files(output) if file.stat().st_mtime <= finished])
