@@ -77,3 +77,14 @@ def test_digests_follow_content_not_dates(tmp_path):
     file.write_bytes(b"abd")
     os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert file_digests([file], tmp_path) != [digest]
+
+
+def test_a_file_is_read_once_the_right_to_read_it_is_given(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    (file := tmp_path / "a").write_bytes(b"abc")
+    with monkeypatch.context() as patch:
+        patch.setattr("hashlib.file_digest", refuse)
+        assert file_digests([file], tmp_path) == [None]
+    assert file_digests([file], tmp_path)[0].startswith("ba7816bf8f01cfea")

@@ -84,11 +84,11 @@ def file_digests(paths: Iterable[Path], cache: Path) -> list[str | None]:
     stamped = [(_stamp(path), path) for path in paths]
     files = {stamp: path for stamp, path in stamped if stamp}
 
-    def digest_all(stamps: list[str]) -> Iterator[bytes]:
+    def digest_all(stamps: list[str]) -> Iterator[bytes | None]:
         return thread_map(_digest, (files[stamp] for stamp in stamps), workers=4)
 
     digests = cached(cache / "digests", files, digest_all)
-    return [(digests[stamp].decode() or None) if stamp else None for stamp, _ in stamped]
+    return [digests.get(stamp or "", b"").decode() or None for stamp, _ in stamped]
 
 
 def _stamp(path: Path) -> str | None:
@@ -101,14 +101,15 @@ def _stamp(path: Path) -> str | None:
     return f"{status.st_ino} {status.st_size} {times} {path.name!a}"
 
 
-def _digest(path: Path) -> bytes:
+def _digest(path: Path) -> bytes | None:
+    """None is not cached, since the right to read may come without any change to the file."""
     try:
         if not path.is_file():
-            return b""
+            return None
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest().encode()
     except PermissionError:
-        return b""
+        return None
 
 
 def _store(folder: Path, keys: list[str], values: dict[str, bytes]) -> Path:
