@@ -89,7 +89,10 @@ def test_nothing_of_a_book_reaches_the_model_that_is_calibrated_on_it(monkeypatc
     assert unmoved.sum() == 12
 
 
-def test_a_planted_wrong_caption_is_found():
+@pytest.mark.parametrize("scored", [1000, 10])
+def test_a_planted_wrong_caption_is_found(monkeypatch, scored):
+    monkeypatch.setattr("zice.models.tree.neighbourhoods.MAX_SPECIES", scored)
+    monkeypatch.setattr("zice.models.tree.neighbourhoods.BLOCK", 3)
     assert likely_mislabelled(model_inputs(noise=0.7), Tree()).empty
     drawn = LABELS.copy()
     drawn[1] = 60  # captioned as species 0, of the other phylum

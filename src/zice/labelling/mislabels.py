@@ -1,5 +1,7 @@
 """Find plates whose caption is probably wrong, by asking a model that has not seen them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
@@ -7,9 +9,9 @@ from scipy.special import softmax
 from zice.arrays import Bools, Floats, Ints
 from zice.config.models import Tree
 from zice.evaluation.safe import Calibration, Guesses
-from zice.models.base import score_blocks
 from zice.models.tree import model as tree
 from zice.models.tree.folds import Folds
+from zice.models.tree.neighbourhoods import neighbourhoods
 from zice.ranks import LEVELS
 from zice.study.tasks import ModelInputs
 from zice.taxonomy.tree import GAP, lineage_codes
@@ -28,22 +30,20 @@ def likely_mislabelled(inputs: ModelInputs, settings: Tree) -> pd.DataFrame:
     # With relatives side by side, a taxon's probability is the sum of one run of columns.
     by_lineage = np.lexsort(task.lineages.T[::-1])
     classes = dataset.classes.iloc[by_lineage]
-    lineages = np.asfortranarray(lineage_codes(classes))
-    truths = lineages[np.argsort(by_lineage)[task.train.labels]]
+    lineages = lineage_codes(classes)
+    labels = np.argsort(by_lineage)[task.train.labels]
+    truths = lineages[labels]
 
     order, parts, objections = [], [], []
     for rows, terms in tree.out_of_fold(task, settings, folds):
         comparable = _relatives(truths[rows], np.delete(truths, rows, axis=0)) >= MIN_RELATIVES
         scorer = terms.scorer(weights)
-        queries = scorer.embed(task.train.features[rows])
-        for block, scores in score_blocks(queries, scorer.prototypes[by_lineage]):
-            guesses, labelled = Guesses.of(scores, lineages), truths[rows[block]]
-            # Only a plate for which another taxon has the better odds needs a closer look.
-            likely = guesses.predictors[..., 0] > 0
-            doubted = comparable[block] & ~guesses.right(labelled) & likely
-            objections.append(_objections(scores, labelled, lineages, doubted, guesses.taxa))
+        queries, prototypes = scorer.embed(task.train.features[rows]), scorer.prototypes[by_lineage]
+        examined = _examine(queries, labels[rows], comparable, prototypes, lineages)
+        for block, guesses, rivals in examined:
+            objections.append(rivals)
             parts.append(guesses)
-        order.append(rows)
+            order.append(rows[block])
 
     rows, guesses, rivals = np.concatenate(order), Guesses.join(parts), np.vstack(objections)
     confidence = Calibration.fit(guesses, truths[rows]).probability(guesses)
@@ -60,6 +60,27 @@ def likely_mislabelled(inputs: ModelInputs, settings: Tree) -> pd.DataFrame:
         probability=confidence[suspects, levels],
     )
     return table.sort_values(["probability", "file"], ascending=[False, True])
+
+
+def _examine(
+    queries: Floats, labels: Ints, comparable: Bools, prototypes: Floats, lineages: Ints
+) -> Iterator[tuple[Ints, Guesses, Ints]]:
+    """Blocks of plates, with the model's guesses and its `_objections`."""
+    for block, species in neighbourhoods(queries, labels, prototypes, lineages):
+        scores, near = queries[block] @ prototypes[species].T, lineages[species]
+        guesses, truths = Guesses.of(scores, near), lineages[labels[block]]
+        # Only a plate for which another taxon has the better odds needs a closer look.
+        likely = guesses.predictors[..., 0] > 0
+        doubted = comparable[block] & ~guesses.right(truths) & likely
+        rivals = _objections(scores, truths, near, doubted, guesses.taxa)
+        if len(species) < len(prototypes):
+            # The species that were left out may yet speak for the plate's own taxon.
+            few = np.flatnonzero((rivals != GAP).any(axis=1))
+            scores = queries[block[few]] @ prototypes.T
+            rivals[few] = _objections(
+                scores, truths[few], lineages, doubted[few], guesses.taxa[few]
+            )
+        yield block, guesses, rivals
 
 
 def _relatives(plates: Ints, others: Ints) -> Ints:
