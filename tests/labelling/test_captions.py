@@ -13,7 +13,7 @@ from zice.labelling.building import own_exemplars, species_table
 from zice.labelling.captions.applying import apply_captions
 from zice.labelling.captions.weighing import shared_out
 from zice.labelling.fitting import fit_final_model
-from zice.labelling.judge import CONTRADICTED, NO_ANIMAL, Judge, Verdict
+from zice.labelling.judge import CONTRADICTED, NO_ANIMAL_FOUND, Judge, Verdict
 from zice.labelling.scans import Figure, Scan
 from zice.labelling.table import label_table
 
@@ -189,6 +189,6 @@ def test_where_the_catalogue_and_a_lone_picture_disagree_neither_stands(model):
 
 def test_a_figure_without_an_animal_gets_no_species_from_its_name(model):
     scan = scan_of([0], [at_foot(NAMES[0])], name=NAMES[0])
-    scan.figures[0].verdict = verdict = Verdict(content="plant", withheld=NO_ANIMAL)
+    scan.figures[0].verdict = verdict = Verdict(content="plant", withheld=NO_ANIMAL_FOUND)
     apply_captions([scan], model, Judge(model.fitted, None, 1, 0.9))
     assert (scan.figures[0].verdict, scan.figures[0].caption) == (verdict, NAMES[0])

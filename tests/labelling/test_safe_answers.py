@@ -15,7 +15,7 @@ from zice.labelling.building import species_table
 from zice.labelling.content import PROMPTS, ContentModel
 from zice.labelling.final import must_be_sure
 from zice.labelling.fitting import fit_final_model
-from zice.labelling.judge import NO_ANIMAL, UNFAMILIAR, Judge
+from zice.labelling.judge import NO_ANIMAL_FOUND, UNFAMILIAR, Judge
 from zice.labelling.recipe import book_folds
 from zice.models.tree.folds import NO_FOLD
 
@@ -88,7 +88,11 @@ def test_content_follows_the_subjects_and_no_animal_gets_no_names(bird_model):
     assert [verdict.content for verdict in verdicts] == ["animal", "plant", "text", "other"]
     assert len(verdicts[0].shortlist) == 3
     for verdict in verdicts[1:]:
-        assert (verdict.withheld, verdict.safe_taxon, verdict.shortlist) == (NO_ANIMAL, None, [])
+        assert (verdict.withheld, verdict.safe_taxon, verdict.shortlist) == (
+            NO_ANIMAL_FOUND,
+            None,
+            [],
+        )
 
 
 def test_real_images_correct_what_the_subjects_get_wrong():

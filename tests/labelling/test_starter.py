@@ -16,7 +16,7 @@ import zice
 from zice.cli.main import main
 from zice.config.loading import load_config
 from zice.config.study import STARTER
-from zice.labelling.judge import NO_ANIMAL
+from zice.labelling.judge import NO_ANIMAL_FOUND
 from zice.labelling.model import SavedModel
 from zice.ranks import LEVELS
 
@@ -51,7 +51,7 @@ def test_a_real_plate_is_named_and_a_page_of_text_is_not(labelled):
     bird, text = labels.drop_duplicates("file").to_dict("records")
     assert (bird["content"], bird["class"], bird["family"]) == ("animal", "Aves", "Alcedinidae")
     assert bird["safe_rank"] in LEVELS[1:] and bird["safe_taxon"] == bird[bird["safe_rank"]]
-    assert (text["content"], text["withheld"]) == ("text", NO_ANIMAL)
+    assert (text["content"], text["withheld"]) == ("text", NO_ANIMAL_FOUND)
     assert pd.isna(text["safe_taxon"]) and pd.isna(text["species"])
 
     assert main(["export", f"{labelled}/labels.csv", f"--output={labelled}/dwc.csv"]) == 0

@@ -51,3 +51,8 @@ def test_a_saved_model_gives_the_labels_of_zice_label_and_is_followed_by_content
     with (archive / "model/model.json").open("a") as file:
         file.write("\n")
     assert planned_jobs(archive, "all") >= LABELLING
+
+    (archive / "list.csv").write_text("file\nunmounted/scan.jpg\n")
+    change_config(archive, labelling={"scans": "list.csv"})
+    assert "No file could be read" in snakemake(archive, "label", check=False).stdout
+    pd.testing.assert_frame_equal(pd.read_csv(archive / "results/scans/labels/labels.csv"), labels)

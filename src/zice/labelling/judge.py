@@ -15,7 +15,7 @@ from zice.labelling.ranker import Candidates
 from zice.ranks import LEVELS
 from zice.taxonomy.tree import lineage_codes
 
-NO_ANIMAL = "no animal was found"
+NO_ANIMAL_FOUND = "no animal was found"
 UNCALIBRATED = "the model learnt from too few plates to know how far it can be trusted"
 UNFAMILIAR = "unlike the plates that the model learnt from"
 UNSURE = "not sure enough at any rank"
@@ -70,7 +70,7 @@ class Judge:
         for number, answer in enumerate(self._safe_answers(features, scores)):
             content = contents[number] if contents else None
             if content not in (None, ANIMAL):
-                yield Verdict(content=content, withheld=NO_ANIMAL)
+                yield Verdict(content=content, withheld=NO_ANIMAL_FOUND)
                 continue
             rows = top_rows(ranked[number], self.top)
             probabilities = softmax(ranked[number])[rows].tolist()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from zice.labelling.scans import Scan
+from zice.labelling.scans import NothingRead, Scan
 from zice.sources.digests import image_digests
 from zice.storage.atomic import atomic
 from zice.storage.shards import shard_of
@@ -17,6 +17,9 @@ SCHEMA = pa.schema(dict.fromkeys(TEXT, pa.string()) | {"shard": pa.int32()})
 
 def save_scans(scans: list[Scan], columns: list[str], shards: int, cache: Path, path: Path) -> None:
     digests = image_digests((scan.location for scan in scans), cache)
+    # A drive that is not mounted must stop the run before Snakemake removes the earlier labels.
+    if not any(digests):
+        raise NothingRead(scans[0])
     cells = {
         "file": [scan.file for scan in scans],
         "location": [scan.location for scan in scans],

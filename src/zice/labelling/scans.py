@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 
 from zice.arrays import Floats
+from zice.errors import ZiceError
 from zice.images.boxes import Box, Line, Size
+from zice.images.views import BLANK
 from zice.labelling.judge import Verdict
 
 
@@ -29,3 +31,13 @@ class Scan:
     figures: list[Figure] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)  # in the scan's own pixels, in reading order
     record: dict[str, str] = field(default_factory=dict)  # its filled cells in the catalogue
+
+    @property
+    def is_unread(self) -> bool:
+        return self.problem not in (None, BLANK)
+
+
+class NothingRead(ZiceError):
+    def __init__(self, first: Scan) -> None:
+        problem = first.problem or "the file is missing or may not be read"
+        super().__init__(f"No file could be read. {first.file}: {problem}")

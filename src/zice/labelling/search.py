@@ -12,16 +12,15 @@ import pandas as pd
 from zice.arrays import Floats, unit_rows
 from zice.embeddings.text_tower import TextTower
 from zice.errors import ZiceError
-from zice.images.views import BLANK
 from zice.labelling.labeller import Labeller
 from zice.labelling.reader import ScanReader
 from zice.labelling.review import Ranking, write_review
-from zice.labelling.scans import Figure, Scan
+from zice.labelling.scans import Figure, NothingRead, Scan
 from zice.storage.tables import beside
 
 logger = logging.getLogger(__name__)
 
-Found = tuple[Scan, Figure]
+ScanFigure = tuple[Scan, Figure]
 TYPES = {"file": "str", "figure": int, "digest": "str", "box": "str", "rotation": int}
 
 
@@ -72,25 +71,25 @@ class Searcher:
         return features_of(figures)
 
 
-def read_figures(reader: ScanReader, scans: list[Scan], whole: bool) -> list[Found]:
+def read_figures(reader: ScanReader, scans: list[Scan], whole: bool) -> list[ScanFigure]:
     """The figures of all scans that can be read. The others get a warning."""
     reader.read(scans, whole)
-    if unread := [scan for scan in scans if scan.problem not in (None, BLANK)]:
-        first = f"{unread[0].file}: {unread[0].problem}"
+    if unread := [scan for scan in scans if scan.is_unread]:
         if len(unread) == len(scans):
-            raise ZiceError(f"No file could be read. {first}")
+            raise NothingRead(scans[0])
+        first = f"{unread[0].file}: {unread[0].problem}"
         logger.warning(
             "%d of %d scans could not be read. The first is %s", len(unread), len(scans), first
         )
     return [(scan, figure) for scan in scans for figure in scan.figures]
 
 
-def features_of(figures: Sequence[Found]) -> Floats:
+def features_of(figures: Sequence[ScanFigure]) -> Floats:
     return np.stack([figure.features for _, figure in figures]) if figures else np.zeros((0, 0))
 
 
 def figure_table(
-    figures: Sequence[Found], columns: list[str], scores: Sequence[float] | None = None
+    figures: Sequence[ScanFigure], columns: list[str], scores: Sequence[float] | None = None
 ) -> pd.DataFrame:
     """A row for each figure, with its place by any `scores`, then the `columns` of its record."""
     rows = [(s.file, f.number, s.digest, str(f.box), f.rotation) for s, f in figures]
@@ -108,6 +107,6 @@ def write_gallery(reader: ScanReader, ranking: Ranking, whole: bool, folder: Pat
     scans = list({id(scan): scan for scan, _ in ranking.figures}.values())
     labeller = Labeller(reader)
     labeller.label(scans, whole)
-    # Labelling gives each scan its figures anew.
-    figures = [(scan, scan.figures[figure.number - 1]) for scan, figure in ranking.figures]
+    # Labelling gives each scan its figures anew, and only one to a scan without an animal.
+    figures = [(scan, scan.figures[: figure.number][-1]) for scan, figure in ranking.figures]
     write_review(labeller, scans, folder, replace(ranking, figures=figures))

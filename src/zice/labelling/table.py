@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from zice.labelling.judge import NO_ANIMAL
+from zice.labelling.judge import NO_ANIMAL_FOUND
 from zice.labelling.scans import Scan
 from zice.ranks import LINEAGE
 from zice.storage.tables import beside
@@ -43,7 +43,7 @@ def _rows(scan: Scan) -> Iterator[dict[str, object]]:
     }
     shared["caption"] = scan.record.get("name")
     if not scan.figures:
-        yield shared if scan.problem else shared | {"content": "text", "withheld": NO_ANIMAL}
+        yield shared if scan.problem else shared | {"content": "text", "withheld": NO_ANIMAL_FOUND}
     for figure in scan.figures:
         verdict = figure.verdict
         own = shared | {column: getattr(verdict, column) for column in VERDICT_COLUMNS}

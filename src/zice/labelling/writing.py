@@ -3,12 +3,10 @@
 import logging
 from pathlib import Path
 
-from zice.errors import ZiceError
-from zice.images.views import BLANK
 from zice.labelling.judge import CONTRADICTED
 from zice.labelling.labeller import Labeller
 from zice.labelling.review import write_review
-from zice.labelling.scans import Scan
+from zice.labelling.scans import NothingRead, Scan
 from zice.storage.atomic import atomic
 from zice.storage.ownership import making_file, making_folder
 from zice.storage.tables import to_csv
@@ -32,13 +30,13 @@ def write_labels(
     if labeller.model.synthetic:
         logger.warning("This model learnt from the synthetic demo; on real scans it means nothing.")
     labeller.label(scans, whole)
-    has_failed = all(scan.problem not in (None, BLANK) for scan in scans)
+    has_failed = all(scan.is_unread for scan in scans)
     # A drive that is not mounted must not cost the labels of an earlier run.
     if not (has_failed and labels.is_file()):
         with making_file(labels, "label"):
             _write_table(labeller, scans, columns, labels)
     if has_failed:
-        raise ZiceError(f"No file could be read. {scans[0].file}: {scans[0].problem}")
+        raise NothingRead(scans[0])
     if review:
         if len(scans) > MAX_REVIEWED:
             logger.warning(
