@@ -4,8 +4,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from zice.cli.options import add_decisions, add_model
-from zice.storage.outputs import check_output
-from zice.storage.ownership import making_file
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,9 +28,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(
     labels: list[Path], decisions: list[Path], model: Path | None, output: Path, **about: str | None
 ) -> None:
-    check_output("export", output, [".csv", ".zip"], *labels, *decisions)
-    from zice.config.publication import Publication
-    from zice.stages.labelling import export as stage
+    from zice.api import export
 
-    with making_file(output, "export"):
-        stage.run(labels, decisions, model, Publication(**about), [output])
+    export(labels, output, decisions=decisions, model=model, **about)

@@ -7,6 +7,9 @@ from zice.arrays import Bools, Floats, Ints
 from zice.ranks import LEVELS
 from zice.taxonomy.tree import GAP
 
+# Of `metrics.parquet`.
+METRIC_COLUMNS = {"model": str, "split_seed": int, "seed": int, "setting": str, "subset": str}
+METRIC_COLUMNS |= {"metric": str, "value": float}
 TOP = (1, 2, 5, 10)
 HITS = [*(f"top{k}" for k in TOP), *LEVELS[:-1]]
 LEVEL_HITS = [*LEVELS[:-1], "top1"]  # whether the first guess is right, at each of the six levels

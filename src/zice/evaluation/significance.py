@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest, norm, ttest_1samp
+import scipy
 
 from zice.arrays import Floats
 
@@ -13,7 +13,7 @@ def share_interval(hits: Floats) -> tuple[float, float]:
     """Wilson's 95% interval, in %, for the share of hits. A tie is a fraction of a hit."""
     if not (count := len(hits)):
         return np.nan, np.nan
-    share, pull = hits.mean(), norm.isf(ALPHA / 2) ** 2 / count
+    share, pull = hits.mean(), scipy.special.ndtri(ALPHA / 2) ** 2 / count
     centre, half = share + pull / 2, np.sqrt(pull * (share * (1 - share) + pull / 4))
     low, high = np.clip(np.array([centre - half, centre + half]) / (1 + pull), 0, 1)
     return 100 * low, 100 * high
@@ -28,7 +28,7 @@ def paired_test(first: Floats, second: Floats) -> float:
     if np.ptp(differences) == 0:
         # Without spread there is no t. This is the chance that all plates fall the same way.
         return 2.0 ** (1 - len(differences))
-    return float(ttest_1samp(differences, 0).pvalue)
+    return float(scipy.stats.ttest_1samp(differences, 0).pvalue)
 
 
 def beats(first: Floats, second: Floats) -> bool:
@@ -52,4 +52,4 @@ def mcnemar(first: Floats, second: Floats) -> float:
         round(float(np.nansum(lead.clip(0)))) for lead in (first - second, second - first)
     )
     differing = only_first + only_second
-    return binomtest(only_first, differing).pvalue if differing else 1.0
+    return scipy.stats.binomtest(only_first, differing).pvalue if differing else 1.0

@@ -9,12 +9,11 @@ import pandas as pd
 from zice.arrays import Ints
 from zice.config.study import Plan
 from zice.dataset.tables import Dataset
-from zice.evaluation.metrics import episode_accuracy, summarise
+from zice.evaluation.metrics import METRIC_COLUMNS, episode_accuracy, summarise
 from zice.study.runs import Fit
 from zice.study.scoring import predictions, safe_answers, seen_unseen
 
 Result = tuple[str, str, dict[str, float]]  # setting, subset, metrics
-COLUMNS = ["split_seed", "seed", "setting", "subset", "metric", "value"]
 
 
 def score_fits(
@@ -40,7 +39,7 @@ def score_fits(
         pooled = subset_results("new_source", new, dataset)
         results += [(plan.split_seeds[0], 0, *row) for row in pooled]
     rows = [(*result[:-1], *item) for result in results for item in result[-1].items()]
-    return hits_table, pd.DataFrame(rows, columns=COLUMNS)
+    return hits_table, pd.DataFrame(rows, columns=list(METRIC_COLUMNS)[1:])
 
 
 def judge_run(

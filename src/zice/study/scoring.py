@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import mannwhitneyu
+import scipy
 
 from zice.arrays import Ints
 from zice.dataset.tables import Dataset
@@ -43,9 +43,10 @@ def seen_unseen(fit: Fit, dataset: Dataset) -> dict[str, float]:
         blocks = score_blocks(fit.of(group), fit.prototypes)
         novelties.append(np.concatenate([novelty(scores, seen) for _, scores in blocks]))
     pairs = len(novelties[0]) * len(novelties[1])
+    ordered = scipy.stats.mannwhitneyu(novelties[1], novelties[0]).statistic
     return metrics | {
         "harmonic": float(harmonic_mean(metrics["seen"], metrics["unseen"])),
-        "novelty_auroc": 100 * mannwhitneyu(novelties[1], novelties[0]).statistic / pairs,
+        "novelty_auroc": 100 * ordered / pairs,
     }
 
 

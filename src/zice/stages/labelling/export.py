@@ -14,6 +14,6 @@ def run(
     model: Path | None,
     publication: Publication,
     outputs: list[Path],
-    cache: Path | None = None,
+    cache: Path,
 ) -> None:
     export_labels(labels, decisions, SavedModel.load(model or STARTER), publication, outputs, cache)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from zice.config.encoders import Encoder
 from zice.config.models import Tree
+from zice.evaluation.metrics import METRIC_COLUMNS
 from zice.labelling.old_names.measure import cross_fitted, figures, printed_plates, weights_of
 from zice.labelling.old_names.recovery import Recovery
 from zice.storage.artifacts import save_table
@@ -49,7 +50,5 @@ def run(
         for subset, values in subsets.items()
         for metric, value in values.items()
     ]
-    types = {"model": "str", "split_seed": "int", "seed": "int", "setting": "str"}
-    types |= {"subset": "str", "metric": "str", "value": "float"}
-    save_table(pd.DataFrame(rows, columns=list(types)).astype(types), metrics)
+    save_table(pd.DataFrame(rows, columns=list(METRIC_COLUMNS)).astype(METRIC_COLUMNS), metrics)
     save_text(json.dumps(learnt, indent=2) + "\n", fitted)

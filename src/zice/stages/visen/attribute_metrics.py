@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from zice.evaluation.metrics import METRIC_COLUMNS
 from zice.storage.artifacts import save_table
 from zice.visen.best import best_metrics
 from zice.visen.splits import load_split
-
-FIRST_COLUMNS = ["model", "split_seed", "seed", "setting", "subset", "metric", "value"]
 
 
 def run(
@@ -33,4 +32,4 @@ def run(
     table = pd.concat([table, *best]).astype({"dimensions": "Int64"})
     table = pd.concat([table, table[table["subset"] == main_split].assign(subset="all")])
     table = table.assign(split_seed=seed, seed=seed)
-    save_table(table[[*FIRST_COLUMNS, *table.columns.difference(FIRST_COLUMNS)]], metrics)
+    save_table(table[[*METRIC_COLUMNS, *table.columns.difference([*METRIC_COLUMNS])]], metrics)
