@@ -20,9 +20,10 @@ starter: $(INSTALLED)
 	$(BIN)/snakemake --cores $(CORES) starter --configfile workflow/configs/starter.yaml --config data="$(DATA)"
 	cp results/starter/starter/* src/zice/starter/
 
+# Three workers keep two cores busy, since many tests wait for a server, a browser or a queue.
 test: $(INSTALLED)
 	$(BIN)/python -m compileall -q src
-	$(SLEEPING_THREADS) $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(if $(wildcard ../shared/data),,-m "not real_data")
+	$(SLEEPING_THREADS) $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(if $(wildcard ../shared/data),,-m "not real_data")
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

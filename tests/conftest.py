@@ -9,8 +9,8 @@ from workflows import snakemake, write_collection
 
 ROOT = Path(__file__).parent.parent
 # The longest files go first, so that the workers end together. While one of them waits for
-# `finished_run`, the other has a file that does not need it.
-FIRST = ("test_faults.py", "test_live_workflow.py")
+# `finished_run`, the others have files that do not need it.
+FIRST = ("test_attribute_sets.py", "test_faults.py", "test_live_workflow.py")
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")

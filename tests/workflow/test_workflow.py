@@ -147,7 +147,7 @@ def test_mistakes_end_in_a_plain_message(tmp_path):
     write_collection(tmp_path)
     table = tmp_path / "data/illustrations.csv"
     table.write_text("".join(table.read_text().splitlines(True)[:4]))
-    change_config(tmp_path, verification={"source": None})
+    change_config(tmp_path, verification={"source": None}, photographs={"path": None})
     output = snakemake(tmp_path, "results/museum/runs/majority", check=False).stdout
     assert (
         "The collection is too small to split. Of 3 images" in output and "Traceback" not in output
