@@ -117,7 +117,7 @@ def write_collection(folder):
 
 def lend_cache(lender, folder):
     """Spare a run nine tenths of the costly image work, so that each stage still has some to do."""
-    for name in ("inspections", "drawings", "reprints"):
+    for name in ("inspections", "drawings", "reprints", "features"):
         for source in (lender / "cache" / name).iterdir():
             entries = pd.concat(map(pd.read_parquet, source.glob("part-*"))).sort_values("key")
             lent = entries[np.arange(len(entries)) % 10 > 0]

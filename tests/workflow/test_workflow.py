@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
-from workflows import ROOT, change_config, snakemake, write_collection
+from workflows import ROOT, change_config, snakemake
 
 from zice.dataset.tables import DatasetFiles, Run
 from zice.evaluation.generalised import novelty
@@ -143,19 +143,18 @@ def test_a_bare_folder_without_text_or_photographs_with_an_unnamed_verification_
     assert report.count("<td>switched off") == 2 and "verification set</dfn> is 5 plates" in report
 
 
-def test_mistakes_end_in_a_plain_message(tmp_path):
-    write_collection(tmp_path)
-    table = tmp_path / "data/illustrations.csv"
+def test_mistakes_end_in_a_plain_message(run_copy):
+    table = run_copy / "data/illustrations.csv"
     table.write_text("".join(table.read_text().splitlines(True)[:4]))
-    change_config(tmp_path, verification={"source": None}, photographs={"path": None})
-    output = snakemake(tmp_path, "results/museum/runs/majority", check=False).stdout
+    change_config(run_copy, verification={"source": None})
+    output = snakemake(run_copy, "results/museum/runs/majority", check=False).stdout
     assert (
         "The collection is too small to split. Of 3 images" in output and "Traceback" not in output
     )
 
     table.write_text("picture,species\n")
-    output = snakemake(tmp_path, "all", check=False).stdout
+    output = snakemake(run_copy, "all", check=False).stdout
     assert "no header row with `file` or `url`" in output and "Execute" not in output
-    change_config(tmp_path, trainng={})
-    output = snakemake(tmp_path, "all", check=False).stdout
+    change_config(run_copy, trainng={})
+    output = snakemake(run_copy, "all", check=False).stdout
     assert "did you mean `training`" in output and "Traceback" not in output
