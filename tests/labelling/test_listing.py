@@ -17,7 +17,7 @@ from zice.images.reading import read_image
 from zice.labelling.listing import list_scans
 from zice.sources.scans import split_page
 from zice.stages.dataset import catalogue, download
-from zice.storage.ownership import making_file, making_folder
+from zice.storage.ownership import making_file, making_folder, remove
 
 
 @pytest.fixture(autouse=True)
@@ -87,6 +87,9 @@ def test_zices_own_pages_and_results_are_no_scans_unless_they_are_named():
         table.write_text("file")
     assert set(listed("Aves", skip=[table])) == before
     assert set(listed("Aves/review")) == {"Aves/review/copy.jpg"}
+    picture(3).save("Aves/review/mine.jpg")
+    remove(Path("Aves/review"), "label")
+    assert set(listed("Aves", skip=[table])) == before | {"Aves/review/mine.jpg"}
 
 
 def test_a_books_row_stands_for_its_pages_but_its_name_is_not_theirs():

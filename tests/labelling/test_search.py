@@ -73,15 +73,16 @@ def test_the_command_finds_a_copy_and_carries_its_record(scans, tmp_path, caplog
     assert search(*given) == 1 and output.read_text() == "my notes"
 
 
-def test_the_gallery_shows_a_sheet_without_an_animal_once(tmp_path, monkeypatch):
+def test_the_gallery_shows_each_figure_found_on_a_sheet_without_an_animal(tmp_path, monkeypatch):
     monkeypatch.setattr(Judge, "__call__", lambda _, rows: [Verdict(content="plant") for _ in rows])
     boxes = [(80 + 380 * (n % 2), 80 + 300 * (n // 2), 240, 180) for n in range(6)]
     with_blobs(boxes).save(sheet := tmp_path / "sheet.png")
     given = [sheet, "--like", sheet, "--model", READS_TEXT, "--output", tmp_path / "found.csv"]
     assert main(["search", *map(str, given), f"--review={tmp_path}/gallery"]) == 0
-    assert len(pd.read_csv(tmp_path / "found.csv")) == 6
+    found = pd.read_csv(tmp_path / "found.csv")
     data = json.loads((tmp_path / "gallery/data.js").read_text().partition("=")[2].strip(";\n"))
-    assert data["ranking"]["scores"] == [[0, pytest.approx(1, abs=1e-3)]]
+    shown = [place + 1 for place, _ in data["ranking"]["scores"]]
+    assert shown == found["figure"].tolist() and len(set(shown)) == 6
 
 
 def test_a_model_that_reads_no_text_says_so_and_still_finds_the_like(scans, capsys):

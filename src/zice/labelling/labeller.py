@@ -48,8 +48,11 @@ class Labeller:
         self.judge = Judge(self.model.fitted, chosen, top, self.reliability)
         self.candidates = self.judge.candidates
 
-    def label(self, scans: list[Scan], whole: bool = False) -> None:
-        """Read the scans, and give each figure its verdict."""
+    def label(self, scans: list[Scan], whole: bool = False, all_figures: bool = False) -> None:
+        """Read the scans, and give each figure its verdict.
+
+        Without `all_figures`, a scan without an animal keeps only its largest plant or map.
+        """
         self.reader.read(scans, whole)
         figures = [figure for scan in scans for figure in scan.figures]
         for start in range(0, len(figures), BLOCK):
@@ -57,8 +60,7 @@ class Labeller:
             verdicts = self.judge(np.array([figure.features for figure in block]))
             for figure, verdict in zip(block, verdicts, strict=True):
                 figure.verdict = verdict
-        for scan in scans:
-            # A scan without an animal has one row, however many plants or maps it holds.
+        for scan in [] if all_figures else scans:
             if len(scan.figures) > 1 and not any(one.verdict.shortlist for one in scan.figures):
                 scan.figures = [replace(max(scan.figures, key=lambda one: one.box.area), number=1)]
         apply_captions(scans, self.model, self.judge, self.reader.cache)

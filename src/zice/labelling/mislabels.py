@@ -102,5 +102,7 @@ def _objections(
         for level in np.flatnonzero(doubted[plate]):
             taxa = lineages[:, level]
             if shares[taxa == truths[plate, level]].sum() <= MAX_OWN_PROBABILITY:
-                rivals[plate, level] = (shares * (taxa == guessed[plate, level])).argmax()
+                inside = shares * (taxa == guessed[plate, level])
+                # The first of any that tie, which rounding must not choose among.
+                rivals[plate, level] = (inside >= inside.max() * (1 - 1e-4)).argmax()
     return rivals

@@ -30,7 +30,10 @@ MAX_FIGURES = 500
 class ScanReader:
     def __init__(self, model: SavedModel, cache: Path) -> None:
         self.model, self.cache = model, cache
-        self.sense = PageSense.of_encoder(model.encoder_key, cache)
+
+    @cached_property
+    def sense(self) -> PageSense | None:
+        return PageSense.of_encoder(self.model.encoder_key, self.cache)
 
     @cached_property
     def encoder(self) -> ImageEncoder:

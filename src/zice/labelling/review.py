@@ -117,11 +117,11 @@ def _copy_references(table: pd.DataFrame, images: Path) -> dict[int, dict[str, A
 def _ranking(ranking: Ranking, figures: list[Figure]) -> dict[str, Any]:
     """Each figure is given by its place among all figures of the page."""
     places = {id(figure): place for place, figure in enumerate(figures)}
-    best: dict[int, float] = {}
-    for (_, figure), score in zip(ranking.figures, ranking.scores, strict=True):
-        if id(figure) in places:
-            best.setdefault(places[id(figure)], float(score))
-    return {"title": ranking.title, "scores": list(best.items())}
+    scored = zip(ranking.figures, ranking.scores, strict=True)
+    return {
+        "title": ranking.title,
+        "scores": [[places[id(f)], float(score)] for (_, f), score in scored if id(f) in places],
+    }
 
 
 def _save_script(name: str, value: object, path: Path) -> None:

@@ -106,7 +106,7 @@ def write_gallery(reader: ScanReader, ranking: Ranking, whole: bool, folder: Pat
     """The review page, open on the results. Only their scans are labelled for it."""
     scans = list({id(scan): scan for scan, _ in ranking.figures}.values())
     labeller = Labeller(reader)
-    labeller.label(scans, whole)
-    # Labelling gives each scan its figures anew, and only one to a scan without an animal.
-    figures = [(scan, scan.figures[: figure.number][-1]) for scan, figure in ranking.figures]
+    labeller.label(scans, whole, all_figures=True)
+    # Labelling gives each scan its figures anew.
+    figures = [(scan, scan.figures[figure.number - 1]) for scan, figure in ranking.figures]
     write_review(labeller, scans, folder, replace(ranking, figures=figures))

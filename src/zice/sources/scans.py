@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from zice.storage.ownership import ORIGIN, RECORD
+from zice.storage.ownership import RECORD, holds_outputs
 
 # Written by operating systems, file servers, picture viewers and ZICE, and never a scan.
 CLUTTER_FILES = re.compile(
@@ -67,7 +67,7 @@ def walk(folder: Path) -> Iterator[Path]:
     failures: list[OSError] = []
     for parent, folders, files in os.walk(folder, followlinks=True, onerror=failures.append):
         real = os.path.realpath(parent)
-        if real in visited or (visited and (RECORD in files or ORIGIN in files)):
+        if real in visited or (visited and holds_outputs(Path(parent), files)):
             folders.clear()
             continue
         visited.add(real)

@@ -112,6 +112,12 @@ def is_emptied(folder: Path) -> bool:
     return not any((folder / name).exists() for name in _read_record(folder)[1])
 
 
+def holds_outputs(folder: Path, names: list[str]) -> bool:
+    """Whether a folder with files of these names is a run's results, or another output of ZICE."""
+    is_results = ORIGIN in names and folder.absolute().parent.name == "results"
+    return is_results or (RECORD in names and not is_emptied(folder))
+
+
 def _remove_recorded(folder: Path) -> None:
     digests = _read_record(folder)[1]
     # Found by a walk, so that no name in a record leads out of the folder.
