@@ -1,4 +1,5 @@
-PYTHON ?= python3
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 CORES ?= 8
 DATA ?= ../shared/data
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
@@ -35,7 +36,7 @@ lint: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks --data "$(DATA)" $(CASES)
 
-$(INSTALLED): pyproject.toml envs/constraints.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+$(INSTALLED): .python-version pyproject.toml envs/constraints.txt
+	test -x $(BIN)/python$(PYTHON_VERSION) || $(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable ".[dev]"
 	touch $@

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.inputs import plates
-from benchmarks.measure import PROCESSORS, Bench, Row, compare, measure, paired
+from benchmarks.measure import Bench, Row, compare, measure, paired, processors
 from zice.arrays import Floats, unit_rows
 from zice.config.encoders import DEFAULT_ENCODERS, Encoder
 from zice.hardware import has_bfloat16
@@ -21,7 +21,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     settings, weights = DEFAULT_ENCODERS["inception"], bench.scratch / "inception"
     fetch_model(settings.model, weights)
     paths = plates(bench, PLATES)
-    for ending, processor in PROCESSORS.items():
+    for ending, processor in processors().items():
         precision = "bfloat16" if has_bfloat16() and not processor else "float32"
         exact = settings.model_copy(update={"precision": precision})
         found, plain = paired(

@@ -18,7 +18,6 @@ from PIL import Image
 from benchmarks import composing
 from benchmarks.left_out import left_out_model, left_out_plates
 from benchmarks.measure import (
-    PROCESSORS,
     Bench,
     Measured,
     Row,
@@ -26,6 +25,7 @@ from benchmarks.measure import (
     compare,
     measure,
     paired,
+    processors,
     program,
 )
 from benchmarks.pages import largest
@@ -60,7 +60,7 @@ def rows(bench: Bench) -> Iterator[Row]:
 
     shutil.rmtree(cache, ignore_errors=True)
     yield from compare("label-one-first-use", ours(scans[:1]))
-    for ending, processor in PROCESSORS.items():
+    for ending, processor in processors().items():
         for case, files in (("label-one", scans[:1]), ("label", scans)):
             sides = paired(bench, partial(ours, files), partial(script, files), processor)
             yield from compare(case + ending, *sides)

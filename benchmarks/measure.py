@@ -14,14 +14,10 @@ from statistics import median
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
+from zice.hardware import has_bfloat16
+
 ZICE = Path(sys.executable).with_name("zice")
-# What the libraries may use of the processor, by the ending of a case's name.
-# Held to AVX2, OpenVINO mixes kernels of both widths on a processor with AVX-512, and crashes.
 NATIVE: dict[str, str] = {}
-PROCESSORS = {
-    "": NATIVE,
-    "-no-bfloat16": {"ONEDNN_MAX_CPU_ISA": "AVX512_CORE_VNNI"},
-}
 
 
 class Row(NamedTuple):
@@ -71,6 +67,14 @@ def program(*arguments: object) -> Callable[[], None]:
 
 def command(*arguments: object) -> Callable[[], None]:
     return program(ZICE, *arguments)
+
+
+def processors() -> dict[str, dict[str, str]]:
+    """What the libraries may use of the processor, by the ending of a case's name."""
+    if not has_bfloat16():
+        return {"-no-bfloat16": NATIVE}
+    # Held to AVX2, OpenVINO mixes kernels of both widths on a processor with AVX-512, and crashes.
+    return {"": NATIVE, "-no-bfloat16": {"ONEDNN_MAX_CPU_ISA": "AVX512_CORE_VNNI"}}
 
 
 def paired(

@@ -22,7 +22,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.dense_network import fit_dense
 from benchmarks.hierarchy import dense_embedding
 from benchmarks.inputs import inherited, noisy, random_tree
-from benchmarks.measure import PROCESSORS, Bench, Measured, Row, measure, paired
+from benchmarks.measure import Bench, Measured, Row, measure, paired, processors
 from zice.arrays import unit_rows
 from zice.config.loading import load_config
 from zice.config.models import Prototypical, Training
@@ -42,7 +42,7 @@ ZICE_CLASSES = 7973
 def rows(bench: Bench) -> Iterator[Row]:
     # The largest go first, so that no core is left with a large one at the end.
     names = sorted(GRID, key=lambda name: -len(GRID[name].sources))
-    for ending, processor in PROCESSORS.items():
+    for ending, processor in processors().items():
         found, plain = paired(bench, *_sides(bench, ZICE_CLASSES, 1, names), processor)
         # Memory is left out, since ours is spread over several processes.
         yield Row(f"training{ending}", found.seconds, plain.seconds, "s")

@@ -2,19 +2,21 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
+  - gensim=4.4.0
+  - immutables
   - pip
   - pip:
       - filelock==4.7.0
       - ftfy==6.3.1
-      - gensim==4.4.0
-      - huggingface_hub==2.9.0
-      - imagecodecs==2026.3.6
+      - httpcore2==2.18.5
+      - huggingface_hub==2.10.0
+      - imagecodecs==2027.1.1
       - isal==1.9.1
       - Jinja2==3.1.6
       - MarkupSafe==3.0.4
       - matplotlib==3.11.2
-      - numpy==2.4.6
+      - numpy==2.5.5
       - open_clip_torch==4.3.0
       - opencv-python-headless==5.1.0.95
       - openpyxl==3.1.5
@@ -22,31 +24,31 @@ dependencies:
       - optuna==5.1.0
       - pandas==3.1.2
       - pi_heif==1.4.0
-      - pillow==13.0.0
+      - pillow==13.1.0
       - platformdirs==4.16.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pygbif==0.7.0
       - pypdfium2==5.16.1
       - pyvips==3.2.0
-      - pyvips-binary==8.18.7
+      - pyvips-binary==8.18.8
       - PyYAML==6.0.5
-      - RapidFuzz==4.0.1
-      - rapidocr==3.10.0
+      - RapidFuzz==4.1.0
+      - rapidocr==3.10.1
       - requests==2.34.2
       - rich==15.0.0
       - safetensors==0.8.0
-      - scikit-learn==1.9.1
-      - scipy==1.17.1
+      - scikit-learn==1.10.0
+      - scipy==1.18.1
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.8.0
       - tabulate==0.10.0
-      - tenacity==9.2.1
-      - tifffile==2026.3.3
-      - timm==1.0.32
+      - tenacity==9.3.0
+      - tifffile==2027.1.6
+      - timm==1.1.0
       - tokenizers==0.23.3
-      - torch==2.14.1
-      - torchvision==0.29.1
+      - torch==2.16.0
+      - torchvision==0.29.2
       - tqdm==4.70.2
       - transformers==5.27.1
       - urllib3==2.8.1

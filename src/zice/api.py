@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -23,7 +23,7 @@ from zice.storage.ownership import making_file
 from zice.taxonomy.backbone import open_dump
 from zice.taxonomy.old_names.suggestions import match_table, read_names
 
-Tables: TypeAlias = PathLike | pd.DataFrame | Iterable[PathLike | pd.DataFrame]
+type Tables = PathLike | pd.DataFrame | Iterable[PathLike | pd.DataFrame]
 
 
 class Model:

@@ -5,10 +5,6 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def machine_cores() -> int:
@@ -20,7 +16,7 @@ def cores() -> int:
     return min(int(os.environ.get("OMP_NUM_THREADS") or machine_cores()), machine_cores())
 
 
-def thread_map(
+def thread_map[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None
 ) -> Iterator[Result]:
     """Like `map`, on all cores by default, and only a few results ahead of the reader."""

@@ -10,11 +10,9 @@ from collections.abc import Iterable, Iterator, Sized
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic, time_ns
-from typing import Self, TypeVar
+from typing import Self
 
 from tqdm import tqdm
-
-Item = TypeVar("Item")
 
 FOLDER_VARIABLE = "ZICE_PROGRESS"
 BYTES = "B"
@@ -22,7 +20,7 @@ FIRST_LINE_SECONDS = 10
 LONGEST_SILENCE_SECONDS = 300
 
 
-def progress(
+def progress[Item](
     items: Iterable[Item], title: str, total: int | None = None, unit: str = ""
 ) -> Iterator[Item]:
     """Yield `items`, and count them in `unit`, a plural such as "scans"."""
@@ -114,7 +112,7 @@ def read_progress(folder: Path) -> tuple[str | None, float | None]:
     """The line that a stage has left there for its outermost work, and that work's seconds left."""
     try:
         line, seconds = json.loads(min(folder.iterdir()).read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None, None
     return line, seconds
 

@@ -138,12 +138,12 @@ def test_a_book_that_cannot_be_read_says_why(tmp_path, monkeypatch):
         with_directory_field(write_zip(tmp_path / "c.zip", page), 16, "<I", 0): "ZIP is damaged",
         write_zip(tmp_path / "d.zip", page, zipfile.ZIP_BZIP2): "not compressed with Deflate",
         write_zip(tmp_path / "e.zip", {"a.txt": ""}): "no page images",
-        write_zip(tmp_path / "f.zip", {f"{n}.txt": "" for n in range(99)}): "number of files",
+        write_zip(tmp_path / "f.zip", {f"{n}": "" for n in range(2000)}): "number of files",
         write_zip(tmp_path / "g.zip", {"a.jpg": (tmp_path / "z").read_bytes()}): "not a TIFF",
         write_zip(tmp_path / "a.docx", page | {"[Content_Types].xml": ""}): "office document",
     }
     monkeypatch.setattr(problems, "MAX_PAGES", 3)
-    monkeypatch.setattr(archive, "MAX_DIRECTORY_BYTES", 2000)
+    monkeypatch.setattr(archive, "MAX_DIRECTORY_BYTES", 70_000)  # a ZIP's end is read as 64 KB
     for book, problem in books.items():
         with pytest.raises(UnreadableImage, match=problem) as raised:
             read_image(f"{book}#page=1")

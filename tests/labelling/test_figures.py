@@ -97,7 +97,7 @@ def test_a_sheet_without_print_is_turned_by_its_figures_and_numbered_upright(tmp
     figures, _ = find(page, tmp_path)
     assert [found.rotation for _, found in figures] == [rotation] * 6
     upright = [box.turned(page.size, rotation) for box, _ in figures]
-    assert min(map(overlap, upright, SIX)) > 0.75
+    assert min(map(overlap, upright, SIX, strict=True)) > 0.75
 
 
 def test_one_figure_may_lie_across_its_sheet(tmp_path):

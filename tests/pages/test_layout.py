@@ -32,7 +32,7 @@ def found_boxes(image, folder):
 def assert_found(image, boxes, folder, least=0.85):
     found = found_boxes(image, folder)
     assert len(found) == len(boxes)
-    assert min(map(overlap, found, boxes)) > least
+    assert min(map(overlap, found, boxes, strict=True)) > least
 
 
 @given(

@@ -43,7 +43,7 @@ def add_table(parser: ArgumentParser) -> None:
     )
 
 
-def put_table(table: "pd.DataFrame", output: Path | None, command: str) -> None:
+def put_table(table: pd.DataFrame, output: Path | None, command: str) -> None:
     from zice.storage.tables import to_csv
 
     if output:

@@ -108,5 +108,5 @@ def _seconds_left(
 def _measured_seconds(timing: Path) -> float | None:
     try:
         return float(timing.read_text().splitlines()[1].split("\t")[0])
-    except (OSError, IndexError, ValueError):
+    except OSError, IndexError, ValueError:
         return None

@@ -1,13 +1,12 @@
 """Settings for the classical zero-shot methods. A list is a grid, searched on validation."""
 
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from zice.config.models import Majority, Method, NamesOnly, Prototypical, Tree
 
-Value = TypeVar("Value")
-Grid = Annotated[list[Value], Field(min_length=1)]
+type Grid[Value] = Annotated[list[Value], Field(min_length=1)]
 
 Direction = Literal["encoder", "decoder"]
 Loss = Literal["one_vs_other", "crammer_singer", "structured"]

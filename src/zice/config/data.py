@@ -46,7 +46,7 @@ class Collection(Settings):
         return self
 
     @property
-    def parts(self) -> list["Collection"]:
+    def parts(self) -> list[Collection]:
         first = Collection(path=self.path, root=self.root, columns=self.columns)
         return [first, *(Collection(path=path, columns=self.columns) for path in self.more)]
 

@@ -89,7 +89,9 @@ class Calibration:
     @classmethod
     def fit(cls, guesses: Guesses, truths: Ints) -> Self:
         right = guesses.right(truths)
-        weights = np.array(list(map(_logistic, guesses.predictors.swapaxes(0, 1), right.T)))
+        weights = np.array(
+            list(map(_logistic, guesses.predictors.swapaxes(0, 1), right.T, strict=True))
+        )
         return cls(weights, expit((guesses.predictors * weights).sum(axis=2)), right)
 
     def probability(self, guesses: Guesses) -> Floats:

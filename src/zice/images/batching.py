@@ -3,13 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Generic, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
-class Batcher(Generic[Item, Result]):
+class Batcher[Item, Result]:
     """Joins the lists that threads bring while `function` is busy, and calls it once for all."""
 
     def __init__(self, function: Callable[[list[Item]], list[Result]]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 from PIL import Image
@@ -20,9 +20,6 @@ from zice.inference.checkpoint import siglip_image
 from zice.parallel import thread_map
 
 GPU_IMAGES = 64  # gathered before a GPU is called
-
-Item = TypeVar("Item")
-Extra = TypeVar("Extra")
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ class ImageEncoder:
         self.network = _load(folder, settings, cache)
         self._together = Batcher(self._encode)
 
-    def map(
+    def map[Item, Extra](
         self,
         load: Callable[[Item], tuple[Image.Image | None, Extra]],
         items: Iterable[Item],

@@ -16,7 +16,9 @@ def with_all_pages(catalogue: pd.DataFrame) -> pd.DataFrame:
     pages = [page_numbers(p.path) if p and not (p.page or p.box) else [1] for p in places]
     rows = catalogue.assign(page=pages).explode("page", ignore_index=True)
     for column in ("file", "path"):
-        rows[column] = pd.Series(map(page_location, rows[column], rows["page"]), dtype="str")
+        rows[column] = pd.Series(
+            map(page_location, rows[column], rows["page"], strict=True), dtype="str"
+        )
     return rows.drop(columns="page")
 
 

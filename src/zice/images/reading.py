@@ -43,7 +43,7 @@ class Decoder(NamedTuple):
     read: Callable[..., Image.Image]  # then the side, and a box or None
     size: Callable[..., Size]
 
-    def of(self, *given: object) -> "Decoder":
+    def of(self, *given: object) -> Decoder:
         return Decoder(partial(self.read, *given), partial(self.size, *given))
 
 

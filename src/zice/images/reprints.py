@@ -79,7 +79,7 @@ def _candidates(
             ):
                 others = np.setdiff1d(np.flatnonzero(pool), row, assume_unique=True)
                 for other in others[np.argsort(-values[others], kind="stable")[:count]]:
-                    yield (min(row, other), max(row, other)), values[other]
+                    yield (int(min(row, other)), int(max(row, other))), values[other]
 
 
 @lru_cache(maxsize=1024)

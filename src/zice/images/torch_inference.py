@@ -67,8 +67,8 @@ def choose_device() -> torch.device:
 
 def _through_openvino(module: nn.Module, precision: str, cache: Path, weights: object) -> Forward:
     """OpenVINO fuses Inception's many small layers."""
+    from zice.inference.exporting import exported
     from zice.inference.runtime import Compiled, compiled
-    from zice.inference.tracing import traced
 
     networks: dict[tuple[int, ...], Compiled] = {}
     compiling = threading.Lock()
@@ -77,7 +77,7 @@ def _through_openvino(module: nn.Module, precision: str, cache: Path, weights: o
         shape = (1, *pixels.shape[1:])
         with compiling:
             if shape not in networks:
-                build, recipe = partial(traced, module, shape), [weights, str(module), shape]
+                build, recipe = partial(exported, module, shape), [weights, str(module), shape]
                 networks[shape] = compiled(build, precision == "float32", cache, recipe)
         rows = pixels.contiguous().numpy()[:, None]
         return torch.from_numpy(np.vstack([*map(networks[shape], rows)]))

@@ -62,7 +62,8 @@ def find_crops(image: Image.Image) -> list[Crop]:
 
 
 def cut(frame: Image.Image, crop: Crop) -> Image.Image:
-    piece = frame.crop((crop.left, crop.top, crop.left + CROP_SIDE, crop.top + CROP_SIDE))
+    left, top = int(crop.left), int(crop.top)  # Pillow refuses the NumPy integers of a table
+    piece = frame.crop((left, top, left + CROP_SIDE, top + CROP_SIDE))
     return ImageOps.mirror(piece) if crop.mirrored else piece
 
 

@@ -56,5 +56,5 @@ def _description(folder: Path) -> dict[str, Any] | None:
         with safe_open(folder / WEIGHTS, "np") as file:
             is_float32 = file.get_slice("logit_scale").get_dtype() == "F32"
         return json.loads((folder / "open_clip_config.json").read_bytes()) if is_float32 else None
-    except (OSError, ValueError, SafetensorError):
+    except OSError, ValueError, SafetensorError:
         return None

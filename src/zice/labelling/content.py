@@ -26,7 +26,7 @@ PROMPTS = {
     for subject in subjects.split(", ")
 }
 SUBJECT_NAMES = ", ".join(SUBJECTS.values()).split(", ")
-PROBE_INVERSE_PENALTY = 10
+PROBE_PENALTY = 0.1
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class ContentModel:
         if len(not_animals):
             from sklearn.linear_model import LogisticRegression
 
-            regression = LogisticRegression(C=PROBE_INVERSE_PENALTY, class_weight="balanced")
+            regression = LogisticRegression(alpha=PROBE_PENALTY, class_weight="balanced")
             is_animal = np.repeat([True, False], [len(plates), len(not_animals)])
             regression.fit(np.vstack([plates, not_animals]), is_animal)
             probe = np.append(regression.coef_, regression.intercept_)

@@ -76,7 +76,7 @@ class FigureFinder:
 
     def _encoded(self, shapes: list[Shape]) -> list[Found]:
         images = [self._cut(shape, shapes, 0) for shape in shapes]
-        return list(map(Found, shapes, self.encode(images)))
+        return list(map(Found, shapes, self.encode(images), strict=True))
 
     def _cut(self, shape: Shape, shapes: list[Shape], rotation: int) -> Image.Image:
         return self.layout.cut(shape, [other for other in shapes if other is not shape], rotation)

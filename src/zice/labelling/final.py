@@ -58,6 +58,6 @@ def must_be_sure(guesses: Guesses, species: pd.DataFrame, lineages: Ints) -> Boo
     if "hardly_seen" not in species:
         return np.zeros(guesses.taxa.shape, bool)
     rare = lineages[species["hardly_seen"].to_numpy()]
-    sure = np.column_stack(list(map(np.isin, guesses.taxa.T, rare.T)))
+    sure = np.column_stack(list(map(np.isin, guesses.taxa.T, rare.T, strict=True)))
     sure[:, :ORDER] = True
     return sure

@@ -35,7 +35,7 @@ class Verdict:
     caption_species: str | None = None  # what the name that came with the scan means today
     contradicted: bool = False  # whether the picture rules out what that name means
 
-    def without_safe_answer(self, why: str) -> "Verdict":
+    def without_safe_answer(self, why: str) -> Verdict:
         return replace(self, safe_rank=None, safe_taxon=None, safe_probability=None, withheld=why)
 
 

@@ -70,7 +70,7 @@ class Ranker:
     unknown_species: float  # how many species without a picture the weights were fitted with
     names: KnownNames | None
 
-    def candidates(self, species: pd.DataFrame, by_prototype: bool = False) -> "Candidates":
+    def candidates(self, species: pd.DataFrame, by_prototype: bool = False) -> Candidates:
         """Each species takes the prototype of the finest of its taxa that the model knows.
 
         `by_prototype` lists together the species that share one, which may tie.

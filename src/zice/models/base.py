@@ -54,7 +54,7 @@ class Task:
     train: Samples
     validation: Samples  # of unseen classes: for early stopping and hyper-parameters only
     lineages: Ints  # (classes, levels): a code for each taxon, coarse to fine; -1 is a gap
-    embeddings: "dict[str, Floats | scipy.sparse.csr_array]"  # (classes, k): unit rows, or zero
+    embeddings: dict[str, Floats | scipy.sparse.csr_array]  # (classes, k): unit rows, or zero
     seed: int = 0
     coarse: Evidence | None = None  # plates named only to a genus or above
     photographs: Evidence | None = None

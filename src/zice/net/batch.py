@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from typing import Generic, TypeVar
 
 from zice.config.live import NetworkSettings
 from zice.errors import ZiceError
@@ -23,10 +22,8 @@ MAX_IN_A_ROW = 20
 MAX_RUNS = 3
 GONE, REFUSED = {400, 404, 410}, {401, 403}
 
-Result = TypeVar("Result")
 
-
-class Batch(Generic[Result]):
+class Batch[Result]:
     """Fetches one job's addresses, in one or more rounds, and records the failures."""
 
     def __init__(
@@ -77,7 +74,7 @@ class Batch(Generic[Result]):
             )
 
 
-def fetch_all(
+def fetch_all[Result](
     urls: Iterable[str], fetch: Callable[[Client, str], Result], network: NetworkSettings, what: str
 ) -> tuple[dict[str, Result], dict[str, Failure]]:
     """The result for each address that gave one, and the failure of each that did not."""
@@ -94,9 +91,9 @@ def _failure(error: FetchError, runs: int) -> Failure:
     return Failure(problem=str(error), runs=runs, retry=not (final or lasting), final=final)
 
 
-def _outcomes(
+def _outcomes[Result](
     urls: list[str], fetch: Callable[[Client, str], Result], network: NetworkSettings
-) -> Generator[tuple[str, Result | FetchError], None, None]:
+) -> Generator[tuple[str, Result | FetchError]]:
     by_host = defaultdict(list)
     for url in urls:
         by_host[Host.of(url, network.http).name].append(url)

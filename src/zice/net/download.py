@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,7 +11,6 @@ from zice.config.live import NetworkSettings
 from zice.net.http import Client, FetchError, WrongContent
 from zice.storage.atomic import atomic, save_text
 
-Reply = TypeVar("Reply", bound=BaseModel)
 Check = Callable[[Path], None]
 """Raises `FetchError` unless the file is what was asked for."""
 
@@ -67,7 +65,7 @@ def fetch_file(client: Client, url: str, check: Check) -> Path:
     return path
 
 
-def fetch_reply(
+def fetch_reply[Reply: BaseModel](
     client: Client, url: str, shape: type[Reply], ask: Callable[[], bytes | str] | None = None
 ) -> Reply:
     """A JSON reply, of which only the fields of `shape` are kept. `ask` replaces a plain GET."""

@@ -32,7 +32,7 @@ class Ledger(BaseModel):
 def read_ledger(path: Path | None) -> Ledger:
     try:
         return Ledger.model_validate_json(path.read_bytes()) if path else Ledger()
-    except (FileNotFoundError, ValidationError):
+    except FileNotFoundError, ValidationError:
         return Ledger()
 
 

@@ -49,7 +49,7 @@ class Host:
     limit: Limit
 
     @classmethod
-    def of(cls, url: str, settings: Http) -> "Host":
+    def of(cls, url: str, settings: Http) -> Host:
         name = hostname(url)
         limits = LIMITS | settings.limits
         if domains := [domain for domain in limits if is_within(name, domain)]:

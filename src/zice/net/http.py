@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 import requests
@@ -25,8 +25,6 @@ CHUNK_BYTES = 1 << 16
 MAX_BACKOFF = 60
 # The contact is personal, so only the services that ask for it get it.
 ASK_FOR_CONTACT = ("wikimedia.org", "api.gbif.org", "api.inaturalist.org")
-
-Result = TypeVar("Result")
 
 
 class FetchError(ZiceError):
@@ -77,7 +75,7 @@ class Client:
         self._requests, self._bytes = RateLimiter(), RateLimiter()
         self._block = BlockTracker(host.name)
 
-    def retry(self, attempt: Callable[[], Result]) -> Result:
+    def retry[Result](self, attempt: Callable[[], Result]) -> Result:
         """Repeat a whole attempt, since a body can fail after its headers have succeeded."""
         return Retrying(
             retry=retry_if_exception(self._is_worth_retrying),
@@ -132,7 +130,7 @@ class Client:
     def _is_worth_retrying(self, error: BaseException) -> bool:
         return isinstance(error, FetchError) and error.transient and not self._block.expired
 
-    def _wait_out_block(self, attempt: Callable[[], Result]) -> Result:
+    def _wait_out_block[Result](self, attempt: Callable[[], Result]) -> Result:
         """One attempt, repeated for as long as the host refuses all requests."""
         answers = None
         while True:
@@ -145,7 +143,7 @@ class Client:
                     raise
                 answers = self._block.answers
 
-    def _attempt(self, attempt: Callable[[], Result]) -> Result:
+    def _attempt[Result](self, attempt: Callable[[], Result]) -> Result:
         try:
             return attempt()
         except (requests.RequestException, LocationParseError) as error:

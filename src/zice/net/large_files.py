@@ -88,7 +88,7 @@ class _Stream(io.RawIOBase):
     def __init__(self, client: Client, url: str) -> None:
         self._client, self._url = client, url
         self._position, self._version, self._unread = 0, "", b""
-        self._chunks: Generator[bytes, None, None] | None = None
+        self._chunks: Generator[bytes] | None = None
 
     def readable(self) -> bool:
         return True
@@ -111,7 +111,7 @@ class _Stream(io.RawIOBase):
         self._chunks = chunks
         return chunk
 
-    def _connect(self) -> Generator[bytes, None, None]:
+    def _connect(self) -> Generator[bytes]:
         with _request(self._client, self._url, self._position, self._version) as response:
             if self._position and response.status_code != requests.codes.partial_content:
                 raise FetchError("the transfer broke and cannot be taken up", transient=False)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from functools import cache, partial
 from importlib.resources import files
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -24,8 +24,6 @@ MAX_GAIN = 3
 MAX_LINE_WIDTH = 2400
 WIDTH_STEPS = 6  # for each doubling; a network is slow the first time that it meets a size
 _loading = threading.Lock()
-
-Loaded = TypeVar("Loaded")
 
 
 class Reading(NamedTuple):
@@ -88,7 +86,7 @@ def _as_input(pixels: np.ndarray, size: Size, is_close: bool = True) -> np.ndarr
     return cv2.dnn.blobFromImage(scaled, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
 
 
-def _loaded(load: Callable[[], Loaded]) -> Loaded:
+def _loaded[Loaded](load: Callable[[], Loaded]) -> Loaded:
     """Threads that want a network at the same moment share one."""
     with _loading:
         return load()

@@ -41,7 +41,7 @@ def apart_from_drawings(lines: list[Box], ink: Bools, height: float) -> list[Box
         line
         for line in lines
         if max(line[2:]) > MIN_SURE_ASPECT * min(line[2:])
-        or is_tall[pieces[line.slices]].sum() < ink[line.slices].sum() / 2
+        or is_tall[pieces[line.slices].astype(int)].sum() < ink[line.slices].sum() / 2
     ]
 
 

@@ -25,7 +25,7 @@ class Shape:
     mask: Bools  # within its box
 
     @classmethod
-    def of(cls, mask: np.ndarray, x: int = 0, y: int = 0) -> "Shape":
+    def of(cls, mask: np.ndarray, x: int = 0, y: int = 0) -> Shape:
         box = Box(*cv2.boundingRect(mask.view(np.uint8)))
         return cls(box._replace(x=box.x + x, y=box.y + y), mask[box.slices] > 0)
 
@@ -34,7 +34,7 @@ class Shape:
         return int(np.count_nonzero(self.mask))
 
     @property
-    def hull(self) -> "Shape":
+    def hull(self) -> Shape:
         outlines, _ = cv2.findContours(
             self.mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
         )
@@ -43,7 +43,7 @@ class Shape:
             self.box, cv2.fillConvexPoly(np.zeros_like(self.mask, np.uint8), corners, (1,)) > 0
         )
 
-    def shared_area(self, other: "Shape") -> int:
+    def shared_area(self, other: Shape) -> int:
         if not (box := self.box.shared_with(other.box)):
             return 0
         ours, theirs = (one.mask[box.moved(-one.box.x, -one.box.y).slices] for one in (self, other))

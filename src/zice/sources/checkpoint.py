@@ -1,14 +1,9 @@
 """Turn a torchvision Inception V3 checkpoint, such as iNaturalist 2018's, into a timm folder."""
 
 import json
-import os
 import pickle
-import pickletools
-import shutil
-import struct
-import tempfile
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import torch
 from safetensors.torch import save_file
@@ -16,9 +11,8 @@ from torchvision.models import Inception3
 
 from zice.errors import ZiceError
 from zice.net.file_checks import ZIP
+from zice.sources.legacy_checkpoint import load_legacy
 
-# Before version 1.6, torch saved five pickles in a row and then the tensors' bytes.
-LEGACY_PICKLES = 5
 # torchvision's `transform_input` on top of ImageNet's normalisation comes to exactly this.
 PREPROCESSING = {
     "input_size": [3, 299, 299],
@@ -34,31 +28,14 @@ PREPROCESSING = {
 def load_checkpoint(checkpoint: Path, origin: str) -> Any:
     """What `torch.save` wrote, if it is only tensors and plain values. Runs none of its code."""
     try:
-        with checkpoint.open("rb") as original, tempfile.TemporaryFile() as copy:
-            if not original.peek().startswith(ZIP):
-                for _ in range(LEGACY_PICKLES):
-                    _copy_pickle(original, copy)
-            shutil.copyfileobj(original, copy)
-            copy.seek(0)
-            return torch.load(copy, map_location="cpu", weights_only=True)
+        with checkpoint.open("rb") as file:
+            if file.peek().startswith(ZIP):
+                return torch.load(file, map_location="cpu", weights_only=True)
+            return load_legacy(file, checkpoint.stat().st_size)
     except pickle.UnpicklingError as error:
         raise ZiceError(f"{origin} holds more than weights, and so is not safe to load.") from error
-    except (RuntimeError, EOFError, LookupError, ValueError, struct.error) as error:
+    except (RuntimeError, EOFError, LookupError, ValueError) as error:
         raise ZiceError(f"{origin} is damaged, cut off or not a PyTorch checkpoint.") from error
-
-
-def _copy_pickle(original: IO[bytes], target: IO[bytes]) -> None:
-    """Copy one pickle without loading it, and write its integers in binary.
-
-    Python 2 wrote large ones, such as an optimiser's keys, as text, which `weights_only` rejects.
-    """
-    for opcode, value, start in pickletools.genops(original):
-        if opcode.name == "INT":
-            target.write(pickle.dumps(value, protocol=2)[2:-1])  # less its PROTO and STOP
-        else:
-            length = original.tell() - (start or 0)
-            original.seek(-length, os.SEEK_CUR)
-            target.write(original.read(length))
 
 
 def convert_inception(checkpoint: Path, folder: Path, origin: str) -> None:

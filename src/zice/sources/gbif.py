@@ -46,7 +46,7 @@ class Usage(Shape):
 class Diagnostics(Shape):
     match_type: str  # required: the service has been seen to answer with only a message
     status: str | None = None  # where early releases of v2 put the usage's
-    alternatives: list["Match"] = []
+    alternatives: list[Match] = []
 
 
 class Match(Shape):
@@ -72,7 +72,7 @@ def look_up(
         url = f"{settings.api}/species/match/metadata?{checklist}"
         try:
             about = Metadata.model_validate(client.retry(lambda: client.get(url).json()))
-        except (FetchError, ValueError):
+        except FetchError, ValueError:
             return "release not stated"
         return f"release {about.key}, indexed {about.created}"
 

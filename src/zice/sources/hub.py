@@ -63,7 +63,7 @@ def _on_disk(repository: str, commit: str, patterns: list[str]) -> Path | None:
     folder = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
     try:
         listed = json.loads((folder / "trees" / f"{commit}.json").read_bytes())["files"]
-    except (OSError, ValueError, KeyError):
+    except OSError, ValueError, KeyError:
         return None
     snapshot = folder / "snapshots" / commit
     wanted = [name for name in listed if any(fnmatch(name, pattern) for pattern in patterns)]

@@ -30,7 +30,7 @@ class Limits(NamedTuple):
     area: float = math.inf
 
     @classmethod
-    def of(cls, service: Node) -> "Limits":
+    def of(cls, service: Node) -> Limits:
         """From an `info.json`, or a manifest's copy of it. Version 2 has them in the profile."""
         parts = [
             part for part in [service, *each(service.get("profile"))] if isinstance(part, dict)
@@ -52,7 +52,7 @@ class Picture:
     limits: Limits = Limits()  # noqa: RUF009
 
     @classmethod
-    def of(cls, image: Node, region: str | None, canvas: Node) -> "Picture | None":
+    def of(cls, image: Node, region: str | None, canvas: Node) -> Picture | None:
         if not (address := (identifier(image) or "").partition("#")[0]):
             return None
         services = [one for one in each(image.get("service")) if isinstance(one, dict)]
@@ -80,7 +80,8 @@ class Picture:
             return self.address
         size = "max" if self.version == 3 else "full"
         if self.pixels:
-            (width, height), limits = self.size, Limits(*map(min, self.limits, host_limits))
+            width, height = self.size
+            limits = Limits(*map(min, self.limits, host_limits, strict=True))
             by_area = math.sqrt(limits.area / self.pixels)
             scale = min(
                 SIDE / max(self.size), limits.width / width, limits.height / height, by_area

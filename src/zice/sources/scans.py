@@ -37,7 +37,7 @@ class Location(NamedTuple):
     rotation: int = 0  # degrees clockwise, after the cut
 
     @classmethod
-    def parse(cls, location: str) -> "Location":
+    def parse(cls, location: str) -> Location:
         """A file whose own name looks like a location is that file."""
         found = LOCATION.fullmatch(location)
         if not found or os.path.lexists(_on_disk(location)):

@@ -94,7 +94,7 @@ def file_digests(paths: Iterable[Path], cache: Path) -> list[str | None]:
 def _stamp(path: Path) -> str | None:
     try:
         status = path.stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     # The change time moves on every write, even when a copy keeps an older modification time.
     times = f"{status.st_mtime_ns} {status.st_ctime_ns}"
@@ -126,7 +126,7 @@ def _stored(folder: Path, wanted: Container[str]) -> Iterator[tuple[str, bytes]]
     for part in sorted(folder.glob("part-*.parquet")):
         try:
             yield from _entries(part, wanted)
-        except (pa.ArrowException, OSError, KeyError):
+        except pa.ArrowException, OSError, KeyError:
             # Left where it is: the cache may be any folder, and the file may not be ours.
             logger.info("Cache file %s cannot be read, and is passed over.", part)
 

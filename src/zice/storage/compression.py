@@ -1,7 +1,6 @@
 """Store many vectors in few bytes, so that their dot products with typical images hardly change."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 import scipy
@@ -27,7 +26,7 @@ class Compressed:
         return vectors
 
 
-Vectors: TypeAlias = Floats | Compressed
+type Vectors = Floats | Compressed
 
 
 def dot_products(images: Floats, vectors: Vectors) -> Floats:

@@ -172,7 +172,7 @@ def _read_record(output: Path) -> tuple[str | None, dict[str, str]]:
     try:
         record = json.loads(record_of(output).read_bytes())
         return record["stage"], record["sha256"]
-    except (OSError, ValueError, KeyError):
+    except OSError, ValueError, KeyError:
         return None, {}
 
 

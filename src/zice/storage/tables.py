@@ -7,7 +7,6 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -18,7 +17,7 @@ WORKBOOKS = {".xlsx", ".xlsm"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".parquet", ".xls", ".ods", ".numbers", *WORKBOOKS}
 MISQUOTED = [""]
 
-Table: TypeAlias = Path | pd.DataFrame
+type Table = Path | pd.DataFrame
 
 
 class NoHeader(ZiceError):

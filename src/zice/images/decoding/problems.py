@@ -96,6 +96,6 @@ def _fits(needed: int) -> bool:
     """Whether the system would grant that many bytes. None of them is touched."""
     try:
         mmap.mmap(-1, needed + SPARE_BYTES, access=mmap.ACCESS_COPY).close()
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         return False
     return True

@@ -52,7 +52,7 @@ def meanings(named: list[Named], vocabulary: Vocabulary) -> tuple[pd.DataFrame, 
     pairs = pairs.groupby(["scan", "mention", "taxon"], as_index=False)["share"].sum()
     ends = np.flatnonzero(np.diff(pairs["scan"])) + 1
     columns = (np.split(pairs[column].to_numpy(), ends) for column in ("mention", "taxon", "share"))
-    return taxa, list(map(ScanOptions, *columns))
+    return taxa, list(map(ScanOptions, *columns, strict=True))
 
 
 def _options(asked: pd.DataFrame, vocabulary: Vocabulary) -> tuple[pd.DataFrame, pd.DataFrame]:

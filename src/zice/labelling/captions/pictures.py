@@ -57,7 +57,7 @@ class Pictures:
         self.rows[species[:, -1]] = np.arange(len(species))
         # Before the picture is seen, what has been drawn is as likely as all species together.
         counts = np.bincount(drawn[:, -1] + 1, minlength=self.sizes[-1])[species[:, -1] + 1]
-        before = 1 / len(species) + counts / max(counts.sum(), 1)
+        before = 1 / len(species) + counts / np.maximum(counts.sum(), 1)
         self.before = self.masses(before / before.sum(), np.arange(len(taxa)))
 
     def of(self, features: list[Floats]) -> Iterator[Picture]:
@@ -67,7 +67,7 @@ class Pictures:
             defaults = chosen = _probabilities(judge.defaults.scores(block))
             if judge.is_narrowed:
                 chosen = _probabilities(judge.candidates.scores(block))
-            yield from map(Picture, defaults, chosen)
+            yield from map(Picture, defaults, chosen, strict=True)
 
     def masses(self, probabilities: Floats, taxa: Ints) -> Floats:
         """(taxa, levels): the probability of each taxon's lineage; 0 where the model has none."""

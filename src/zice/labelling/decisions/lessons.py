@@ -62,7 +62,7 @@ def lessons(
 def named_plates(table: pd.DataFrame) -> pd.DataFrame:
     """The `lessons` that name a figure, as a listing of `path, file, name, decided_lineage`."""
     named = table[table["decision"].isin(NAMINGS)].reset_index(drop=True)
-    names = pd.Series(map(with_rank, named["name"], named["rank"]), dtype="str")
+    names = pd.Series(map(with_rank, named["name"], named["rank"], strict=True), dtype="str")
     # A dataset is deposited with its `file`, so the digest stands in for the library's folders.
     places = zip(named["digest"], named["path"], strict=True)
     files = pd.Series([f"{digest[:12]}/{Path(path).name}" for digest, path in places], dtype="str")

@@ -53,7 +53,7 @@ class Problem(NamedTuple):
     box: str = ""
 
     @classmethod
-    def of(cls, problem: str, acts: Sequence[Act], scan: str | None = None) -> "Problem":
+    def of(cls, problem: str, acts: Sequence[Act], scan: str | None = None) -> Problem:
         last = acts[-1]
         details = (f"{act}: {act.unknown}" if problem == UNKNOWN_NAME else str(act) for act in acts)
         tables = "; ".join(sorted({place.table for act in acts for place in act.places} - {""}))

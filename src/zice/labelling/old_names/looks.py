@@ -117,7 +117,7 @@ class Looks:
         return terms.add_prefix("picture.").set_axis(pairs.index)
 
     def _gaps(
-        self, spaces: list["_Space"], features: Floats, image: Ints, taxon: Ints, pictured: Ints
+        self, spaces: list[_Space], features: Floats, image: Ints, taxon: Ints, pictured: Ints
     ) -> pd.DataFrame:
         embedded = [space.embed(features) for space in spaces]
         scores = [s.scores(x, pictured) for s, x in zip(spaces, embedded, strict=True)]

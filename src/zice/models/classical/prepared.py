@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +15,7 @@ from zice.models.base import Scorer, Task
 
 MAX_VALIDATION_CLASSES = 1000  # enough to rank a grid; the cost of a trial is their square
 
-Vectors: TypeAlias = Floats | sparse.csr_array
+type Vectors = Floats | sparse.csr_array
 Choice = dict[str, Any]  # a value for each setting that has a grid
 
 

@@ -101,7 +101,7 @@ def _described_look(
 ) -> Floats:
     """How each species should differ from its order, by ridge regression on its description."""
     present = described.any(axis=1, keepdims=True)
-    centred = unit_rows(described - described.sum(axis=0) / max(present.sum(), 1)) * present
+    centred = unit_rows(described - described.sum(axis=0) / max(int(present.sum()), 1)) * present
     centred = centred.astype(np.float32)
     row_of = np.full(max(classes[:, -1].max(), lineages[:, -1].max()) + 2, GAP)
     row_of[classes[:, -1]] = np.arange(len(classes))

@@ -62,7 +62,7 @@ def tree_posterior(
     return Posterior(means, spread, pictured[-1])
 
 
-def group_sums(groups: Ints, count: int) -> "scipy.sparse.csr_array":
+def group_sums(groups: Ints, count: int) -> scipy.sparse.csr_array:
     """The matrix that adds up the rows of each group."""
     size = len(groups)
     return scipy.sparse.csr_array(

@@ -49,7 +49,7 @@ def fit_weights(values: Floats, offsets: Floats, start: Floats) -> Floats:
     def loss(weights: Floats) -> tuple[float, Floats]:
         logs, moved = log_probabilities(weights), weights - start
         gradient = np.exp(logs).ravel() @ flat + PENALTY * moved
-        return -logs[:, 0].sum() + PENALTY / 2 * moved @ moved, gradient
+        return float(-logs[:, 0].sum() + PENALTY / 2 * moved @ moved), gradient
 
     def curvature(weights: Floats) -> Floats:
         weighted = flat * np.exp(log_probabilities(weights)).reshape(-1, 1)

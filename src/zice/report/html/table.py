@@ -59,7 +59,7 @@ class Table(Exhibit):
         ]
         labels = self.values.index.to_frame().to_numpy(object)
         return [
-            [*(Cell(str(label)) for label in names), *map(self._cell, *columns)]
+            [*(Cell(str(label)) for label in names), *map(self._cell, *columns, strict=True)]
             for names, *columns in zip(labels, self.values.to_numpy(object), *extras, strict=True)
         ]
 

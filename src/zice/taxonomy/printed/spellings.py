@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from functools import lru_cache
-from typing import TypeAlias
 from zlib import crc32
 
 import numpy as np
@@ -16,7 +15,7 @@ MAX_EDITS = 4
 PARTS = {"start": slice(4), "middle": slice(-8, -4), "end": slice(-4, None)}
 REMEMBERED_KEYS = 1 << 14
 
-Strings: TypeAlias = pd.Series | list[str]
+type Strings = pd.Series | list[str]
 
 
 def spelling_table(keys: Strings, names: Strings) -> pa.Table:

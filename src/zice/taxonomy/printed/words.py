@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
 
 from zice.taxonomy.old_names.stems import with_letters
@@ -101,4 +101,4 @@ def figure_numbers(text: str) -> frozenset[int]:
 
 def _runs(starts: list[bool]) -> Iterator[range]:
     edges = [n for n, start in enumerate(starts) if start or n == 0]
-    return map(range, edges, [*edges[1:], len(starts)])
+    return starmap(range, pairwise([*edges, len(starts)]))

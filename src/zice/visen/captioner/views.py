@@ -32,6 +32,6 @@ class TrainingViews:
 
 def _random_part(image: Image.Image, random: np.random.Generator) -> Image.Image:
     size = np.ceil(np.array(image.size) * random.uniform(MIN_SIDE, 1, 2)).astype(int)
-    left, top = random.integers(np.array(image.size) - size + 1)
-    part = image.crop((left, top, left + size[0], top + size[1]))
+    corner = random.integers(np.array(image.size) - size + 1)
+    part = image.crop((*corner.tolist(), *(corner + size).tolist()))
     return ImageOps.mirror(part) if random.random() < 0.5 else part
