@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,10 +19,11 @@ sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
 import openvino as ov  # noqa: E402
 from openvino import opset13 as ops  # noqa: E402
 
-__all__ = ["Compiled", "compiled", "ops", "ov"]
+__all__ = ["Compiled", "Node", "compiled", "ops", "ov"]
 
 logger = logging.getLogger(__name__)
 
+type Node = Any  # of a graph
 KEPT_KERNELS = 200  # for each core
 # OpenVINO's bindings let go of the GIL while they set themselves up, and deadlock if a second
 # thread then makes the same call. So each thread's first call is made alone.

@@ -9,8 +9,8 @@ import numpy as np
 from safetensors import safe_open
 
 from zice.inference.checkpoint import Tower
-from zice.inference.layers import Layers, Node, attention
-from zice.inference.runtime import Compiled, compiled, ops, ov
+from zice.inference.layers import Layers, attention
+from zice.inference.runtime import Compiled, Node, compiled, ops, ov
 from zice.storage.cache import file_digests
 
 IMAGE_HEAD_WIDTH = 64
