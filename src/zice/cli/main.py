@@ -1,18 +1,16 @@
 """The `zice` command. Each subcommand imports what it needs, so `--help` is instant."""
 
 import argparse
-import atexit
-import gc
 import logging
 import sys
 
 from zice.cli import config, export, init, label, match, run, search
+from zice.cli.garbage import collect_seldom
 from zice.errors import ZiceError
 from zice.version import __version__
 
 # Each has `add_arguments` and `main`, and its docstring is its help.
 COMMANDS = (label, search, export, match, init, run, config)
-OBJECTS_PER_COLLECTION = 50_000
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -31,10 +29,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    # To search the libraries' objects for cycles, while importing and again at the end, takes a
-    # fifth of the time of labelling one scan.
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
-    atexit.register(gc.freeze)
+    collect_seldom()
     try:
         if arguments[:1] == ["run"]:
             return run.main(arguments[1:])

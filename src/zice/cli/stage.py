@@ -1,8 +1,6 @@
 """Run one stage for a workflow rule: `python -m zice.cli.stage STAGE ARGUMENTS_JSON ...`."""
 
 import argparse
-import atexit
-import gc
 import importlib
 import json
 import logging
@@ -17,7 +15,7 @@ from typing import Any
 from pydantic import validate_call
 
 from zice.cli.closing import cause_file
-from zice.cli.main import OBJECTS_PER_COLLECTION
+from zice.cli.garbage import collect_seldom
 from zice.errors import ZiceError
 from zice.progress import FOLDER_VARIABLE
 from zice.storage.ownership import making_file, making_folder
@@ -26,9 +24,7 @@ logger = logging.getLogger("zice")
 
 
 def main() -> int:
-    # As in `zice` itself. It spares a job that imports torch more than a second.
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
-    atexit.register(gc.freeze)
+    collect_seldom()
     parser = argparse.ArgumentParser(description="Call `run` of a module in zice.stages.")
     parser.add_argument("stage", help="a module's name there, such as dataset.split")
     parser.add_argument("arguments", nargs="+", type=json.loads, help="JSON objects of keywords")
