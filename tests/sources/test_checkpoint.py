@@ -3,13 +3,16 @@
 import fractions
 import pickle
 import struct
+from collections import Counter
 
 import pytest
 import torch
 from loopback.network import quick_network
 from loopback.server import Server
+from safetensors.torch import load_file
 from torchvision.models import Inception3
 from torchvision.transforms.functional import normalize
+from workflows import write_tiny_encoder
 
 from zice.config.encoders import Encoder
 from zice.errors import ZiceError
@@ -120,8 +123,39 @@ def test_an_old_file_that_names_another_class_is_refused_unrun(tmp_path, monkeyp
 
 @pytest.mark.parametrize("zipped", [False, True])
 def test_both_of_todays_layouts_load(tmp_path, zipped):
-    torch.save({"a": torch.arange(3)}, tmp_path / "new", _use_new_zipfile_serialization=zipped)
-    assert load_checkpoint(tmp_path / "new", "It")["a"].tolist() == [0, 1, 2]
+    grid = torch.arange(6).view(2, 3)
+    tensors = [grid, grid.T[1:], grid.bool(), grid.bfloat16(), torch.nn.Parameter(grid.float())]
+    plain = [grid.shape, {1}, b"\xff", Counter([30, 60]), grid.device]
+    torch.save([tensors, plain], tmp_path / "new", _use_new_zipfile_serialization=zipped)
+    loaded = load_checkpoint(tmp_path / "new", "It")
+    torch.testing.assert_close(loaded[0], tensors)
+    assert loaded[1] == plain
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_file_cut_off_anywhere_is_called_damaged(tmp_path, zipped):
+    torch.save({"a": torch.ones(2000)}, tmp_path / "whole", _use_new_zipfile_serialization=zipped)
+    whole = (tmp_path / "whole").read_bytes()
+    for end in range(0, len(whole), 37):
+        (tmp_path / "cut").write_bytes(whole[:end])
+        with pytest.raises(ZiceError, match="damaged"):
+            load_checkpoint(tmp_path / "cut", "It")
+
+
+@pytest.mark.parametrize("content", [b"Bad Request", b"\x80\x02}rssbX."])
+def test_bytes_that_claim_gigabytes_are_called_damaged(tmp_path, content):
+    (tmp_path / "file").write_bytes(content)
+    with pytest.raises(ZiceError, match="damaged"):
+        load_checkpoint(tmp_path / "file", "It")
+
+
+def test_an_encoder_saved_in_the_old_layout_gives_the_same_features(tmp_path):
+    pixels, settings = torch.rand(1, 3, 64, 64), Encoder(model="tiny")
+    expected = load_network(write_tiny_encoder(tmp_path), settings).module(pixels)
+    state = {key: value.clone() for key, value in load_file(tmp_path / "model.safetensors").items()}
+    torch.save(state, tmp_path / "pytorch_model.bin", _use_new_zipfile_serialization=False)
+    (tmp_path / "model.safetensors").unlink()
+    torch.testing.assert_close(load_network(tmp_path, settings).module(pixels), expected)
 
 
 @pytest.mark.parametrize("size", [18, -50])

@@ -15,6 +15,7 @@ from zice.config.encoders import Encoder
 from zice.errors import ZiceError
 from zice.images.views import squash
 from zice.inference.checkpoint import Tower, siglip_image
+from zice.sources.checkpoint import loadable
 
 Transform = Callable[[Image.Image], torch.Tensor]
 Preprocess = Callable[[Image.Image], np.ndarray]
@@ -32,7 +33,8 @@ class VisionModel:
 def load_network(folder: Path, settings: Encoder) -> VisionModel:
     loaders = {"timm": _timm, "transformers": _transformers, "open_clip": _open_clip}
     try:
-        return loaders[settings.library](folder, settings)
+        with loadable(folder) as files:
+            return loaders[settings.library](files, settings)
     except (OSError, AttributeError, KeyError, ValueError, RuntimeError, SafetensorError) as error:
         raise ZiceError(
             f"The encoder `{settings.model}` does not load as a {settings.library} model: {error}"
@@ -90,7 +92,8 @@ def _transformers(folder: Path, _: Encoder) -> VisionModel:
 def load_open_clip(folder: Path) -> tuple[nn.Module, Transform]:
     import open_clip
 
-    model, preprocess = open_clip.create_model_from_pretrained(f"local-dir:{folder}")
+    with loadable(folder) as files:
+        model, preprocess = open_clip.create_model_from_pretrained(f"local-dir:{files}")
     return model.eval(), preprocess
 
 

@@ -1,13 +1,17 @@
-"""Turn a torchvision Inception V3 checkpoint, such as iNaturalist 2018's, into a timm folder."""
+"""Read PyTorch checkpoints safely, and turn a torchvision Inception V3 into a timm folder."""
 
 import json
 import pickle
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import is_zipfile
 
 import torch
 from safetensors.torch import save_file
-from torchvision.models import Inception3
 
 from zice.errors import ZiceError
 from zice.net.file_checks import ZIP
@@ -27,18 +31,35 @@ PREPROCESSING = {
 
 def load_checkpoint(checkpoint: Path, origin: str) -> Any:
     """What `torch.save` wrote, if it is only tensors and plain values. Runs none of its code."""
-    try:
-        with checkpoint.open("rb") as file:
+    with checkpoint.open("rb") as file:
+        try:
             if file.peek().startswith(ZIP):
                 return torch.load(file, map_location="cpu", weights_only=True)
             return load_legacy(file, checkpoint.stat().st_size)
-    except pickle.UnpicklingError as error:
-        raise ZiceError(f"{origin} holds more than weights, and so is not safe to load.") from error
-    except (RuntimeError, EOFError, LookupError, ValueError) as error:
-        raise ZiceError(f"{origin} is damaged, cut off or not a PyTorch checkpoint.") from error
+        except pickle.UnpicklingError as error:
+            problem = "holds more than weights, and so is not safe to load"
+            raise ZiceError(f"{origin} {problem}.") from error
+        except (RuntimeError, EOFError, LookupError, ValueError, OSError) as error:
+            raise ZiceError(f"{origin} is damaged, cut off or not a PyTorch checkpoint.") from error
+
+
+@contextmanager
+def loadable(folder: Path) -> Iterator[Path]:
+    """A model's folder, or a copy of it where its weights are too old for the libraries to load."""
+    old = [file for file in folder.glob("*pytorch_model*.bin") if not is_zipfile(file)]
+    if not old:
+        yield folder
+        return
+    with TemporaryDirectory() as copy:
+        shutil.copytree(folder, copy, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        for file in old:
+            torch.save(load_checkpoint(file, str(file)), Path(copy, file.name))
+        yield Path(copy)
 
 
 def convert_inception(checkpoint: Path, folder: Path, origin: str) -> None:
+    from torchvision.models import Inception3
+
     saved = load_checkpoint(checkpoint, origin)
     try:
         # The auxiliary head only served training, and kept ImageNet's 1,000 outputs.

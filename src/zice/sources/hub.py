@@ -13,7 +13,7 @@ from zice.errors import ZiceError
 from zice.progress import BYTES, Progress
 
 DESCRIPTIONS = ["*.json", "*.txt"]
-# The older forms hold pickles, which every loader used here reads with `weights_only`.
+# The older forms hold pickles, which are read as weights only, without running their code.
 WEIGHTS = (["model*.safetensors", "open_clip_model.safetensors"], ["*pytorch_model*.bin"])
 
 

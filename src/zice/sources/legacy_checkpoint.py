@@ -4,7 +4,7 @@ Such a file is three pickles of header, the saved object, the list of its storag
 """
 
 import pickle
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from io import BufferedReader
 from typing import Any
 
@@ -25,7 +25,7 @@ def load_legacy(file: BufferedReader, size: int) -> Any:
             raise ValueError("a storage has no bytes")
     except _Forbidden:
         raise
-    except (pickle.UnpicklingError, TypeError, AttributeError) as error:
+    except Exception as error:  # a damaged pickle can raise nearly any
         raise ValueError(error) from error
     for storage in map(reader.storages.__getitem__, keys):
         length = int.from_bytes(file.read(LENGTH_BYTES), "little")
@@ -40,16 +40,25 @@ def _tensor(storage: torch.Tensor, offset: int, shape: Any, strides: Any, *_: An
 
 
 ALLOWED = {
+    "__builtin__.set": set,
+    "_codecs.encode": lambda text, _: text.encode("latin1"),  # bytes
+    "collections.Counter": Counter,
     "collections.OrderedDict": OrderedDict,
+    "torch.Size": torch.Size,
+    "torch.device": torch.device,
     "torch._utils._rebuild_tensor": _tensor,
     "torch._utils._rebuild_tensor_v2": _tensor,
     "torch._utils._rebuild_parameter": lambda tensor, *_: tensor,
     "torch.DoubleStorage": torch.float64,
     "torch.FloatStorage": torch.float32,
     "torch.HalfStorage": torch.float16,
+    "torch.BFloat16Storage": torch.bfloat16,
     "torch.LongStorage": torch.int64,
     "torch.IntStorage": torch.int32,
+    "torch.ShortStorage": torch.int16,
+    "torch.CharStorage": torch.int8,
     "torch.ByteStorage": torch.uint8,
+    "torch.BoolStorage": torch.bool,
 }
 
 
@@ -57,7 +66,8 @@ class _Forbidden(pickle.UnpicklingError):
     pass
 
 
-class _Reader(pickle.Unpickler):
+# The faster Unpickler may take gigabytes for one damaged index.
+class _Reader(pickle._Unpickler):
     def __init__(self, file: BufferedReader, size: int) -> None:
         super().__init__(file, encoding="utf-8")
         self.storages: dict[str, torch.Tensor] = {}

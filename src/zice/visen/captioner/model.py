@@ -17,6 +17,7 @@ from torch import nn
 from zice.arrays import Bools, Floats
 from zice.config.visen import Captioner
 from zice.errors import ZiceError
+from zice.sources.checkpoint import loadable
 
 PADDING = -100
 
@@ -93,7 +94,8 @@ def load_decoder(path: Path) -> Decoder:
 
 def apply_linear(encoder: Path, features: Floats) -> Floats:
     """The encodings (images, dimensions) of the trunk's features, by a saved captioner's layer."""
-    layer = timm.create_model(f"local-dir:{encoder}", pretrained=True).get_classifier()  # type: ignore[operator]
+    with loadable(encoder) as files:
+        layer = timm.create_model(f"local-dir:{files}", pretrained=True).get_classifier()  # type: ignore[operator]
     with torch.inference_mode():
         return layer(torch.tensor(features, dtype=torch.float32)).numpy()
 
@@ -104,7 +106,8 @@ def plain_tensors(tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
 
 def _load_cnn(pretrained: Path, settings: Captioner) -> nn.Module:
     try:
-        cnn = timm.create_model(f"local-dir:{pretrained}", pretrained=True, num_classes=0)
+        with loadable(pretrained) as files:
+            cnn = timm.create_model(f"local-dir:{files}", pretrained=True, num_classes=0)
     except (KeyError, ValueError, RuntimeError) as error:
         raise ZiceError(
             f"captioner.model: `{settings.model}` is not a timm model: {error}"
