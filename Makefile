@@ -4,6 +4,7 @@ CORES ?= 8
 DATA ?= ../shared/data
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
+INSTALL ?= $(BIN)/pip install
 INSTALLED := .venv/.installed
 SNAKEMAKE := $(BIN)/snakemake --cores $(CORES) all
 # The tests run more threads than there are cores, so an idle one must not spin.
@@ -38,5 +39,5 @@ bench: $(INSTALLED)
 
 $(INSTALLED): .python-version pyproject.toml envs/constraints.txt
 	test -x $(BIN)/python$(PYTHON_VERSION) || $(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable ".[dev]"
+	$(INSTALL) --quiet --constraint envs/constraints.txt --editable ".[dev]"
 	touch $@

@@ -5,9 +5,11 @@ That takes a fifth of the time of labelling one scan, while importing and again 
 
 import atexit
 import gc
+import os
 import sys
 
 OBJECTS_PER_COLLECTION = 50_000
+STDERR = 2
 
 
 def collect_seldom() -> None:
@@ -16,6 +18,8 @@ def collect_seldom() -> None:
 
 
 def _skip_last_collection() -> None:
-    # triton, which timm imports, would list each of its objects on the terminal as a leak.
-    if "triton" not in sys.modules:
-        gc.freeze()
+    gc.freeze()
+    # triton, which timm imports, would then list its objects as leaks, after Python has ended.
+    if "triton" in sys.modules:
+        sys.stderr.flush()
+        os.dup2(os.open(os.devnull, os.O_WRONLY), STDERR)
