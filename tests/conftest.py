@@ -1,5 +1,9 @@
 import os
 import shutil
+import socket
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -14,6 +18,23 @@ FIRST = ("test_attribute_sets.py", "test_faults.py", "test_live_workflow.py")
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """Start the server of `warm_start/`, which all workers share."""
+    if hasattr(config, "workerinput"):
+        return
+    folder, code = tempfile.TemporaryDirectory(), ROOT / "tests/warm_start"
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(address := f"{folder.name}/socket")
+        listener.listen()
+        one_thread = os.environ | {"JE_ARROW_MALLOC_CONF": "background_thread:false"}  # to fork
+        command = [sys.executable, code / "server.py"]
+        server = subprocess.Popen(command, stdin=listener, env=one_thread)
+    for cleanup in (folder.cleanup, server.wait, server.kill):
+        config.add_cleanup(cleanup)
+    path = filter(None, [str(code), os.environ.get("PYTHONPATH")])
+    os.environ.update(WARM_START=address, PYTHONPATH=os.pathsep.join(path))
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -107,7 +107,7 @@ def test_a_terminal_shows_a_stage_s_progress_and_ctrl_c_stops_it(folder, stallin
         [*ZICE, "backbone"],
         cwd=folder,
         stderr=terminal,
-        env=os.environ | {"TERM": "xterm", "COLUMNS": "100"},
+        env=os.environ | {"TERM": "xterm", "COLUMNS": "100", "WARM_START": ""},
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
