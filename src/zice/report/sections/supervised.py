@@ -29,7 +29,9 @@ def supervised_section(results: Results) -> Section:
     truth, predicted = tested["family"], tested["predicted"]
     families = sorted(set(truth))
     columns = ["Precision", "Recall", "F1", "Test plates"]
-    scores = precision_recall_fscore_support(truth, predicted, labels=families, zero_division=0)
+    scores = precision_recall_fscore_support(
+        truth, predicted, labels=families, average=None, zero_division=0
+    )
     table = pd.DataFrame(dict(zip(columns, scores, strict=True)), families)
     for kind in ("micro", "macro", "weighted"):
         means = precision_recall_fscore_support(truth, predicted, average=kind, zero_division=0)
